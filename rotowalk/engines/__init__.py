@@ -1,0 +1,32 @@
+"""The engines, by name. Importing this loads none of them."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from rotowalk.errors import BadInput
+
+if TYPE_CHECKING:
+    from rotowalk.cache import Cache
+    from rotowalk.engines.engine import Engine
+    from rotowalk.video.source import Video
+
+ENGINES = {
+    "harmonic": "rotowalk.engines.harmonic.engine:HarmonicEngine",
+}
+DEFAULT_ENGINE = "harmonic"
+
+QUALITIES = ("fast", "balanced", "best")
+DEFAULT_QUALITY = "balanced"
+
+
+def check_engine(name: str, quality: str) -> None:
+    for kind, value, known in ("engine", name, ENGINES), ("quality", quality, QUALITIES):
+        if value not in known:
+            raise BadInput(f"there is no {kind} named {value!r}: choose from {', '.join(known)}")
+
+
+def create_engine(name: str, quality: str, video: "Video", cache: "Cache | None") -> "Engine":
+    """An engine for one video. `cache` must hold nothing of any other video."""
+    check_engine(name, quality)
+    engine: Engine = resolve_name(ENGINES[name])(video, quality, cache)
+    return engine

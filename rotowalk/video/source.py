@@ -1,0 +1,33 @@
+"""What the rest of Rotowalk needs from a video."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from rotowalk.arrays import Image
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    """Frames are counted by decoding, and the size is that of the displayed picture."""
+
+    frames: int
+    width: int
+    height: int
+    fps: float
+    ended_early: bool = False
+    """The recording was cut off, and these are the frames that it has."""
+
+
+class Video(Protocol):
+    """Frames by their index in display order. Use one from one thread at a time."""
+
+    @property
+    def info(self) -> VideoInfo: ...
+
+    def frame(self, n: int) -> Image:
+        """Frame n, read-only. Stepping in either direction, from up to two places, is cheap."""
+
+    def time(self, n: int) -> float:
+        """Seconds from the first frame to frame n, by the video's own timestamps."""
+
+    def close(self) -> None: ...
