@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from rotowalk.arrays import Image
+from rotowalk.errors import FrameOutOfRange
+
+DEFAULT_FPS = 30.0
+"""The rate of pictures that come with no timing."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,12 @@ class VideoInfo:
     fps: float
     ended_early: bool = False
     """The recording was cut off, and these are the frames that it has."""
+
+    def check_frame(self, n: int) -> None:
+        if not 0 <= n < self.frames:
+            raise FrameOutOfRange(
+                f"there is no frame {n}: the video has frames 0 to {self.frames - 1}"
+            )
 
 
 class Video(Protocol):

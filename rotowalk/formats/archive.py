@@ -1,0 +1,13 @@
+"""A folder as one file to download."""
+
+import zipfile
+from pathlib import Path
+
+from rotowalk.formats.destination import drafted
+
+
+def zip_folder(folder: Path, path: Path) -> None:
+    """Write a zip of what is in the folder, in order of name, with no folder on top."""
+    with drafted(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in sorted(folder.rglob("*")):
+            archive.write(file, file.relative_to(folder))

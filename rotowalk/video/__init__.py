@@ -1,0 +1,1 @@
+"""Videos and image sequences, read as frames that are numbered by decoding."""

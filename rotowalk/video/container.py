@@ -1,0 +1,156 @@
+"""A video file's packets, from FFmpeg, which is allowed to read nothing but that file."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import TypeAlias
+
+import av
+from av.stream import Disposition
+
+from rotowalk.errors import BadVideo
+from rotowalk.video.index import IFrame
+from rotowalk.video.limits import Limits
+
+Packet: TypeAlias = "av.Packet[av.stream.Stream]"
+
+NO_TIMESTAMP = -(2**62)
+
+_FORMATS = "mov,matroska,avi,mpegts,mpeg,gif,asf,flv,ogg,mxf,dv,yuv4mpegpipe,h264,hevc,mpegvideo"
+"""Formats that hold their own pictures. Playlists, which name other files, are not among them."""
+
+_SOUGHT_BY_BYTE = {"mpegts", "mpeg", "h264", "hevc", "mpegvideo"}
+"""These have no index, and timestamps that may be missing or start again."""
+
+_STILL_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"BM")
+
+_MAX_THREADS = 4
+"""Each decoding thread holds pictures of its own, and adds a frame of delay to a seek."""
+
+_DURATION_SLACK = 0.25
+"""Seconds by which a whole file may fall short of the duration in its header."""
+
+
+class Container:
+    """The main video stream of a file, and its decoder."""
+
+    def __init__(self, path: Path, limits: Limits) -> None:
+        # Decoders count their padding too. The exact limit is checked on the frames.
+        max_pixels = {"max_pixels": str(min(limits.pixels * 5 // 4 + 2**16, 2**31 - 1))}
+        with ExitStack() as stack:
+            file = stack.enter_context(io.FileIO(path))
+            file.name = "video"  # FFmpeg would weigh the extension, and quote the path in errors.
+            options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", **max_pixels}
+            try:
+                self._input = stack.enter_context(
+                    av.open(file, "r", options=options, container_options={"fflags": "-genpts"})
+                )
+            except (av.FFmpegError, OSError) as error:
+                file.seek(0)
+                raise BadVideo(_why_unreadable(file.read(16))) from error
+            self.stream = _main_stream(self._input)
+            self._resources = stack.pop_all()
+        self.decoder = self.stream.cctx
+        self.decoder.options = {**max_pixels}
+        self.decoder.thread_type = "AUTO"
+        self.decoder.thread_count = min(os.cpu_count() or 1, _MAX_THREADS)
+        self._broke_off = False
+        self._ends: dict[int, int] = {}
+
+    @property
+    def comment(self) -> str | None:
+        return self._input.metadata.get("comment")
+
+    @property
+    def seconds(self) -> float | None:
+        """The duration that the header claims."""
+        return self._input.duration / av.time_base if self._input.duration else None
+
+    def packets(self) -> Iterator[Packet]:
+        """The stream's packets from here on, without a last one that was cut short."""
+        held = None
+        try:
+            for packet in self._input.demux():
+                if not packet.size:
+                    continue
+                stream = packet.stream_index
+                end = (packet.pts or packet.dts or 0) + (packet.duration or 0)
+                self._ends[stream] = max(end, self._ends.get(stream, end))
+                if stream == self.stream.index:
+                    if held is not None:
+                        yield held
+                    held = packet
+        except av.FFmpegError:
+            self._broke_off = True
+        if held is not None and held.is_corrupt:
+            self._broke_off = True
+        elif held is not None:
+            yield held
+
+    def packets_from(self, iframe: IFrame) -> Iterator[Packet] | None:
+        """The packets from an I-frame on, or None where a seek does not arrive at that packet."""
+        by_byte = self._input.format.name in _SOUGHT_BY_BYTE
+        stamps = {iframe.pts, iframe.dts} - {NO_TIMESTAMP}
+        try:
+            if by_byte:
+                self._input.seek(iframe.position, unsupported_byte_offset=True)
+            else:
+                self._input.seek(min(stamps, default=0), stream=self.stream)
+        except av.FFmpegError:
+            return None
+        packets = self.packets()
+        for packet in packets:
+            # An edit list can play the same bytes twice, at different times.
+            on_time = by_byte or packet.pts == iframe.pts or packet.dts == iframe.dts
+            if (packet.pos, packet.size) == (iframe.position, iframe.size) and on_time:
+                return chain([packet], packets)
+            if (packet.pos or 0) > iframe.position:
+                break
+        return None
+
+    def ended_early(self) -> bool:
+        """Whether the file holds less than it promises. Ask after the last packet."""
+        streams = self._input.streams
+        reached = max(end * float(streams[n].time_base) for n, end in self._ends.items())
+        promised = self.seconds if self._input.duration_estimation_method == "stream" else None
+        if self._input.format.name == "avi":  # FFmpeg scales its duration to the file's size.
+            promised = self.stream.frames * float(self.stream.time_base)
+        entries = self.stream.index_entries
+        return (
+            self._broke_off
+            or (promised is not None and reached < promised - _DURATION_SLACK)
+            or (len(entries) > 0 and entries[len(entries) - 1].pos >= (self._input.size or 0))
+        )
+
+    def close(self) -> None:
+        self._resources.close()
+
+
+def _main_stream(container: av.container.InputContainer) -> av.VideoStream:
+    covers = Disposition.attached_pic | Disposition.timed_thumbnails
+    streams = [stream for stream in container.streams.video if not stream.disposition & covers]
+    if not streams:
+        holds = "only sound" if container.streams.audio else "no pictures"
+        raise BadVideo(f"the file is not a video: it has {holds}")
+    playable = [stream for stream in streams if stream.cctx is not None]
+    if not playable:
+        raise BadVideo("the video's codec is not supported: convert it to H.264")
+    return max(playable, key=lambda stream: bool(stream.disposition & Disposition.default))
+
+
+def _why_unreadable(start: bytes) -> str:
+    if not start:
+        return "the file is empty"
+    if start.startswith(_STILL_PICTURES) or start[8:12] == b"WEBP":
+        return "the file is a still picture, not a video: put pictures in a folder or a zip"
+    if start.startswith((b"#EXTM3U", b"ffconcat")):
+        return "the file is a playlist, not a video: use the video files that it lists"
+    if start[4:8] == b"ftyp":
+        return (
+            "the video has no usable index, as happens when a recording or a copy is cut off:"
+            " copy it again, or repair it"
+        )
+    return "the file is not a video in a format that can be read, such as MP4, MOV, MKV or AVI"
