@@ -1,0 +1,75 @@
+/** @file Lays out the editor, and runs what it needs for as long as it is on the page. */
+
+import { ObjectList } from "../panels/object-list.js";
+import { Steps } from "../panels/steps.js";
+import { SuggestionList } from "../panels/suggestion-list.js";
+import { Timeline } from "../panels/timeline.js";
+import { ToolOptions } from "../panels/tool-options.js";
+import { ToolRail } from "../panels/tool-rail.js";
+import { TopBar } from "../panels/top-bar.js";
+import { Transport } from "../panels/transport.js";
+import { currentRoute, rewrite, sessionLink } from "../route.js";
+import { Stage } from "../stage/stage.js";
+import { BLANK_EDITOR, state, update, watch } from "../store.js";
+import { el } from "../ui/dom.js";
+import { Panel } from "../ui/panel.js";
+import { followFrames } from "./frames.js";
+import { listenToKeys } from "./keyboard.js";
+import { runPlayback } from "./navigation.js";
+import { findObject, objects } from "./objects.js";
+import { followSession } from "./session.js";
+
+/** @import { Session, Video } from "../schemas.js" */
+
+/** Browsers limit how often a page may change its address, so it waits for a frame to rest. */
+const ADDRESS_MS = 200;
+
+function keepAnObjectChosen() {
+  if (!findObject(state.object)) update({ object: objects()[0].number });
+}
+
+export class EditorPage extends Panel {
+  /** @param {Video} video @param {Session} session @param {number} frame */
+  constructor(video, session, frame) {
+    super();
+    this.video = video;
+    this.session = session;
+    this.frame = video.status === "ready" ? Math.min(frame, video.frames - 1) : frame;
+  }
+
+  /** @override */
+  build() {
+    const { video, session, signal } = this;
+    document.title = `${video.name} · Rotowalk`;
+    update({ ...BLANK_EDITOR, video, session, wanted: this.frame });
+    watch(["session", "edits"], keepAnObjectChosen, signal);
+    followFrames(signal);
+    followSession(signal);
+    runPlayback(signal);
+    listenToKeys(signal);
+    this.#keepAddress();
+    this.append(
+      new TopBar(),
+      new ToolRail(),
+      el("main", {}, new ToolOptions(), new Stage()),
+      el("aside", {}, new Steps(), new ObjectList(), new SuggestionList()),
+      el("footer", {}, new Transport(), new Timeline()),
+    );
+  }
+
+  #keepAddress() {
+    let timer = 0;
+    const write = () => {
+      const route = currentRoute();
+      const here = route.page === "session" && route.id === this.session.id;
+      if (here && this.isConnected) rewrite(sessionLink(route.id, state.wanted));
+    };
+    const writeSoon = () => {
+      clearTimeout(timer);
+      timer = setTimeout(write, ADDRESS_MS);
+    };
+    watch(["wanted"], writeSoon, this.signal);
+  }
+}
+
+customElements.define("rw-editor", EditorPage);

@@ -1,0 +1,68 @@
+/** @file Signs in, and shows the page that the URL names. */
+
+import * as api from "./api.js";
+import { EditorPage } from "./editor/editor-page.js";
+import { goTo } from "./editor/navigation.js";
+import { sessionOf } from "./editor/session.js";
+import { LibraryPage } from "./library/library-page.js";
+import { ObstacleDialog } from "./panels/obstacle-dialog.js";
+import { LIBRARY, currentRoute, rewrite, sessionLink } from "./route.js";
+import { state } from "./store.js";
+import { el } from "./ui/dom.js";
+import { problemPage, signedOutPage } from "./ui/message-pages.js";
+import { Notices, complain } from "./ui/notices.js";
+
+/** @import { Route } from "./route.js" */
+
+/** @param {Route} route @returns {Promise<HTMLElement>} */
+async function pageFor(route) {
+  if (route.page === "sign-in") {
+    rewrite(LIBRARY);
+    // A link that is used up does no harm to someone who is signed in: the next request decides.
+    await api.signIn(route.code).catch(() => {});
+  }
+  if (route.page !== "video" && route.page !== "session") return new LibraryPage(await api.me());
+
+  const session = await (route.page === "video" ? sessionOf(route.id) : api.session(route.id));
+  const video = await api.video(session.video_id);
+  return new EditorPage(video, session, route.page === "session" ? route.frame : 0);
+}
+
+const outlet = el("div", { className: "outlet" });
+let visits = 0;
+
+async function navigate() {
+  const visit = ++visits;
+  const route = currentRoute();
+  const editing = outlet.firstChild instanceof EditorPage;
+  if (editing && route.page === "session" && route.id === state.session?.id) {
+    return goTo(route.frame);
+  }
+  const page = await pageFor(route).catch((error) => {
+    if (!(error instanceof api.ApiError)) throw error;
+    return error.status === 401 ? signedOutPage(route.page === "sign-in") : problemPage(error);
+  });
+  if (visit !== visits) return;
+  document.title = "Rotowalk";
+  outlet.replaceChildren(page);
+  if (page instanceof EditorPage) rewrite(sessionLink(page.session.id, page.frame));
+}
+
+addEventListener("hashchange", navigate);
+
+// Any action may fail at the server. This is the one place that tells the person.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof api.ApiError)) return;
+  event.preventDefault();
+  complain(event.reason.message);
+});
+
+addEventListener("beforeunload", (event) => {
+  if (state.edits.length || state.uploads.length) event.preventDefault();
+});
+
+// Left to itself, the browser would leave the page to play a file that is dropped on it.
+for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+
+document.body.append(outlet, new Notices(), new ObstacleDialog());
+navigate();

@@ -1,0 +1,33 @@
+/** @file Buttons that run commands, and show whether they can run. */
+
+import { watch } from "../store.js";
+import { button, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { Command } from "../editor/commands.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+/**
+ * @param {Command} command @param {AbortSignal} signal @param {string} className
+ * @param {...Child} children What follows the icon.
+ */
+export function commandButton(command, signal, className = "icon-button", ...children) {
+  const { label, keys, run, enabled, pressed } = command;
+  const node = button(className, () => run(keys[0]), ...children);
+  if (command.icon) node.prepend(icon(command.icon));
+  node.ariaLabel = label;
+  node.title = `${label} (${keys[0]})`;
+  const show = () => {
+    node.disabled = !(enabled?.() ?? true);
+    if (pressed) node.ariaPressed = String(pressed());
+  };
+  watch(
+    ["session", "edits", "shown", "wanted", "object", "tool", "playing", "suggestions"],
+    show,
+    signal,
+  );
+  return node;
+}
+
+/** @param {Command} command */
+export const keyHint = (command) => el("kbd", {}, command.keys[0]);

@@ -1,0 +1,51 @@
+import { marked } from "../editor/tracking.js";
+import { opened, watch } from "../store.js";
+import { div, el } from "../ui/dom.js";
+import { iconButton } from "../ui/icons.js";
+import { Panel } from "../ui/panel.js";
+
+const DISMISSED = "rotowalk.steps-dismissed";
+
+/** @param {string} name */
+const key = (name) => el("kbd", {}, name);
+
+const instructions = () => ({
+  Click: ["Click the object in the picture. Add clicks until its outline is right."],
+  Track: ["Press ", key("T"), " to follow it through the whole video, in both directions."],
+  Fix: ["Press ", key("S"), " to visit a doubtful spot. Correct it, then track again."],
+});
+
+function currentStep() {
+  if (!marked().length) return 0;
+  return opened().session.job?.state === "succeeded" ? 2 : 1;
+}
+
+/** The three steps of the work, for newcomers, until they dismiss them. */
+export class Steps extends Panel {
+  /** @override */
+  build() {
+    this.hidden = localStorage.getItem(DISMISSED) !== null;
+    const dismiss = () => {
+      localStorage.setItem(DISMISSED, "yes");
+      this.hidden = true;
+    };
+    const steps = Object.entries(instructions()).map(([title, words]) => ({
+      item: el("li", {}, title),
+      text: el("p", {}, ...words),
+    }));
+    const list = el("ol", { ariaLabel: "Steps" }, ...steps.map(({ item }) => item));
+    this.append(
+      div("row", list, iconButton("close", "Hide these steps", dismiss)),
+      ...steps.map(({ text }) => text),
+    );
+    const show = () =>
+      steps.forEach(({ item, text }, place) => {
+        text.hidden = place !== currentStep();
+        item.ariaCurrent = text.hidden ? null : "step";
+        item.classList.toggle("done", place < currentStep());
+      });
+    watch(["session"], show, this.signal);
+  }
+}
+
+customElements.define("rw-steps", Steps);

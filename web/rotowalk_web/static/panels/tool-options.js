@@ -1,0 +1,51 @@
+import { VIEW } from "../editor/commands.js";
+import { colourOf, nameOf } from "../editor/objects.js";
+import { currentView } from "../stage/view.js";
+import { state, update, watch } from "../store.js";
+import { LARGEST_BRUSH } from "../tools/brush.js";
+import { TOOLS } from "../tools/tools.js";
+import { el, setText, span } from "../ui/dom.js";
+import { Panel } from "../ui/panel.js";
+import { percent } from "../ui/wording.js";
+import { commandButton } from "./command-button.js";
+
+/** The strip above the picture: what the pointer will do and to which object, and the zoom. */
+export class ToolOptions extends Panel {
+  /** @override */
+  build() {
+    const { signal } = this;
+    const object = span("chosen-object");
+    const hint = span("hint grow");
+    const slider = el("input", { type: "range", min: "1", max: String(LARGEST_BRUSH) });
+    slider.oninput = () => update({ brushSize: slider.valueAsNumber });
+    const pixels = span("figure");
+    const size = el("label", { className: "row" }, "Size", slider, pixels);
+    const scale = span("figure zoom");
+    this.append(
+      object,
+      hint,
+      size,
+      commandButton(VIEW.zoomOut, signal),
+      scale,
+      commandButton(VIEW.zoomIn, signal),
+      commandButton(VIEW.fit, signal),
+    );
+
+    const showObject = () => {
+      object.style.setProperty("--object", colourOf(state.object));
+      setText(object, nameOf(state.object));
+    };
+    const showTool = () => {
+      setText(hint, TOOLS[state.tool].hint);
+      size.hidden = !TOOLS[state.tool].sized;
+      slider.valueAsNumber = state.brushSize;
+      setText(pixels, `${state.brushSize} px`);
+    };
+    const showScale = () => setText(scale, state.video?.width ? percent(currentView().scale) : "");
+    watch(["object", "session", "edits"], showObject, signal);
+    watch(["tool", "brushSize"], showTool, signal);
+    watch(["view", "stageSize", "video"], showScale, signal);
+  }
+}
+
+customElements.define("rw-tool-options", ToolOptions);

@@ -1,0 +1,112 @@
+/** @file Draws the picture and what lies over it. Lengths are in CSS pixels. */
+
+import { colourOf, isStale } from "../editor/objects.js";
+import { isFixed, suggestionHere } from "../editor/review.js";
+import { outline } from "../masks/outline.js";
+import { frameSize, state } from "../store.js";
+import { sceneOf } from "./scene.js";
+import { currentView } from "./view.js";
+
+/** @import { Shown } from "../editor/frames.js" */
+/** @import { Mask } from "../masks/mask.js" */
+/** @import { Place } from "../masks/stroke.js" */
+/** @import { Box, Point } from "../schemas.js" */
+
+/** @typedef {CanvasRenderingContext2D} Context */
+
+/** From this zoom on, pixels are drawn as sharp squares. */
+const SHARP_SCALE = 4;
+const SHADE = "rgb(0 0 0 / 55%)";
+const EXCLUDE = "#f2555a";
+
+/** A line that shows on any picture. @param {Context} context @param {Path2D} path @param {string} colour @param {number} width */
+function strokeShaded(context, path, colour, width) {
+  context.strokeStyle = SHADE;
+  context.lineWidth = width + 2;
+  context.stroke(path);
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.stroke(path);
+}
+
+/** @param {Place} centre @param {number} radius */
+function circle({ x, y }, radius) {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}
+
+/** The middle of a frame's pixel, on the stage. @param {Place} pixel */
+function onStage(pixel) {
+  const { scale, x, y } = currentView();
+  return { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale };
+}
+
+/** @param {Context} context @param {number} number @param {Mask} mask @param {boolean} stale */
+function paintMask(context, number, mask, stale) {
+  const { scale } = currentView();
+  const chosen = number === state.object;
+  context.fillStyle = context.strokeStyle = colourOf(number);
+  context.globalAlpha = (chosen ? 0.42 : 0.32) * (stale ? 0.5 : 1);
+  context.fill(outline(mask));
+  context.globalAlpha = 1;
+  context.lineWidth = (chosen ? 2 : 1.25) / scale;
+  context.setLineDash(stale ? [5 / scale, 4 / scale] : []);
+  context.stroke(outline(mask));
+}
+
+/** @param {Context} context @param {Point} point */
+function paintPoint(context, point) {
+  const { x, y } = onStage(point);
+  const disc = circle({ x, y }, 7);
+  context.fillStyle = point.include ? colourOf(state.object) : EXCLUDE;
+  context.fill(disc);
+  strokeShaded(context, disc, "#fff", 1.5);
+  context.strokeStyle = point.include ? "#000" : "#fff";
+  context.stroke(new Path2D(`M${x - 3.5} ${y}h7` + (point.include ? `M${x} ${y - 3.5}v7` : "")));
+}
+
+/** @param {Context} context @param {Box} box */
+function paintBox(context, [x0, y0, x1, y1]) {
+  const { scale, x, y } = currentView();
+  const path = new Path2D();
+  path.rect(x + x0 * scale, y + y0 * scale, (x1 - x0) * scale, (y1 - y0) * scale);
+  strokeShaded(context, path, colourOf(state.object), 1.5);
+}
+
+/** @param {Context} context @param {Place} spot */
+function paintSpot(context, spot) {
+  const { x, y } = onStage(spot);
+  const sight = circle({ x, y }, 20);
+  sight.addPath(new Path2D(`M${x - 29} ${y}h15m28 0h15M${x} ${y - 29}v15m0 28v15`));
+  strokeShaded(context, sight, "#fff", 2);
+}
+
+/** @param {Context} context @param {Place} centre @param {number} radius In the frame's pixels. */
+export function paintBrushTip(context, centre, radius) {
+  strokeShaded(context, circle(centre, radius * currentView().scale), "#fff", 1);
+}
+
+/** @param {Context} context @param {Shown} shown */
+export function paintFrame(context, shown) {
+  const { scale, x, y } = currentView();
+  const { width, height } = frameSize();
+  const { masks, points, box } = sceneOf(shown);
+
+  context.save();
+  context.transform(scale, 0, 0, scale, x, y);
+  context.imageSmoothingEnabled = scale < SHARP_SCALE;
+  context.imageSmoothingQuality = scale * devicePixelRatio < 0.5 ? "medium" : "low";
+  context.drawImage(shown.picture, 0, 0, width, height);
+  context.lineJoin = "bevel";
+  const chosenLast = [...masks].sort(([a], [b]) => +(a === state.object) - +(b === state.object));
+  for (const [number, mask] of chosenLast) {
+    paintMask(context, number, mask, isStale(number, shown.frame));
+  }
+  context.restore();
+
+  if (box) paintBox(context, box);
+  for (const point of points) paintPoint(context, point);
+  const suggestion = suggestionHere();
+  if (suggestion && !isFixed(suggestion)) paintSpot(context, suggestion);
+}

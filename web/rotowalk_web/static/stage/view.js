@@ -1,0 +1,70 @@
+/** @file Where the picture lies on the stage. */
+
+import { frameSize, state, update } from "../store.js";
+
+/** @import { Place } from "../masks/stroke.js" */
+
+/** @typedef {{scale: number, x: number, y: number}} View stage = frame * scale + (x, y) */
+
+/** In CSS pixels: around a fitted picture, and the least of a picture that stays on the stage. */
+const MARGIN = 16;
+const KEPT_IN_SIGHT = 64;
+const LARGEST_SCALE = 48;
+
+/** @returns {View} */
+function fitted() {
+  const [frame, stage] = [frameSize(), state.stageSize];
+  /** @param {"width" | "height"} side */
+  const room = (side) => Math.max(1, stage[side] - 2 * MARGIN) / frame[side];
+  const scale = Math.min(room("width"), room("height"));
+  return {
+    scale,
+    x: (stage.width - frame.width * scale) / 2,
+    y: (stage.height - frame.height * scale) / 2,
+  };
+}
+
+export const currentView = () => state.view ?? fitted();
+
+/** @param {Place} place On the stage. @returns {Place} */
+export function toFrame(place) {
+  const { scale, x, y } = currentView();
+  return { x: (place.x - x) / scale, y: (place.y - y) / scale };
+}
+
+/** @param {View} view */
+function setView({ scale, x, y }) {
+  /** @param {number} offset @param {"width" | "height"} side */
+  const inSight = (offset, side) =>
+    Math.max(
+      KEPT_IN_SIGHT - frameSize()[side] * scale,
+      Math.min(state.stageSize[side] - KEPT_IN_SIGHT, offset),
+    );
+  update({ view: { scale, x: inSight(x, "width"), y: inSight(y, "height") } });
+}
+
+const centre = () => ({ x: state.stageSize.width / 2, y: state.stageSize.height / 2 });
+
+export const fit = () => update({ view: null });
+
+/** @param {number} factor @param {Place} anchor The place on the stage that stays put. */
+export function zoom(factor, anchor = centre()) {
+  const whole = fitted().scale;
+  const asked = currentView().scale * factor;
+  const scale = Math.max(Math.min(1, whole / 2), Math.min(Math.max(LARGEST_SCALE, whole), asked));
+  const held = toFrame(anchor);
+  setView({ scale, x: anchor.x - held.x * scale, y: anchor.y - held.y * scale });
+}
+
+/** @param {number} dx @param {number} dy In CSS pixels. */
+export function pan(dx, dy) {
+  const { scale, x, y } = currentView();
+  setView({ scale, x: x + dx, y: y + dy });
+}
+
+/** Bring a place of the frame to the middle, unless the whole picture is fitted. @param {Place} place */
+export function reveal(place) {
+  if (!state.view) return;
+  const { scale } = state.view;
+  setView({ scale, x: centre().x - place.x * scale, y: centre().y - place.y * scale });
+}

@@ -1,0 +1,132 @@
+/** @file The page's state. Actions call `update`, and whatever shows the state calls `watch`. */
+
+/** @import { Session, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Edit, Mark, Obstacle } from "./editor/edit-queue.js" */
+/** @import { Shown } from "./editor/frames.js" */
+/** @import { Upload } from "./library/videos.js" */
+/** @import { View } from "./stage/view.js" */
+
+/**
+ * @typedef {object} AppState
+ * @property {{id: number, text: string, problem: boolean}[]} notices
+ * @property {Video[] | null} videos The library, once it has been listed.
+ * @property {string | null} moreVideos The cursor of its next page.
+ * @property {Upload[]} uploads
+ * @property {Edit[]} edits Those not saved yet, oldest first. They outlast the editor.
+ * @property {Obstacle | null} obstacle Why the oldest edit is not getting through.
+ * @property {string} tool
+ * @property {number} brushSize Its diameter, in the video's pixels.
+ * @property {{width: number, height: number}} stageSize In CSS pixels.
+ */
+
+/**
+ * @typedef {object} EditorState
+ * @property {Video | null} video
+ * @property {Session | null} session
+ * @property {Timeline | null} timeline
+ * @property {Suggestion[]} suggestions
+ * @property {Suggestion | null} suggestion The one that the person was last taken to.
+ * @property {Suggestion[]} visited
+ * @property {number} wanted The frame asked for. What is on screen is `shown`.
+ * @property {Shown | null} shown
+ * @property {string | null} frameError
+ * @property {string | null} outage Why the session cannot be read from the server.
+ * @property {boolean} playing
+ * @property {number} object The one that the tools work on.
+ * @property {number | null} renaming
+ * @property {Mark | null} gesture The stroke or box being dragged.
+ * @property {View | null} view null while the picture is fitted to the stage.
+ */
+
+/** @typedef {AppState & EditorState} State */
+
+/** @type {EditorState} */
+export const BLANK_EDITOR = {
+  video: null,
+  session: null,
+  timeline: null,
+  suggestions: [],
+  suggestion: null,
+  visited: [],
+  wanted: 0,
+  shown: null,
+  frameError: null,
+  outage: null,
+  playing: false,
+  object: 1,
+  renaming: null,
+  gesture: null,
+  view: null,
+};
+
+/** @type {Readonly<State>} */
+export const state = {
+  notices: [],
+  videos: null,
+  moreVideos: null,
+  uploads: [],
+  edits: [],
+  obstacle: null,
+  tool: "click",
+  brushSize: 20,
+  stageSize: { width: 1, height: 1 },
+  ...BLANK_EDITOR,
+};
+
+/** @type {Set<{keys: (keyof State)[], react: () => void}>} */
+const watchers = new Set();
+/** @type {Set<keyof State>} */
+let changed = new Set();
+
+function announce() {
+  const keys = changed;
+  changed = new Set();
+  for (const watcher of watchers) if (watcher.keys.some((key) => keys.has(key))) watcher.react();
+}
+
+/**
+ * Values are replaced, never changed in place. Watchers hear of all changes of one task together.
+ * @param {Partial<State>} patch
+ */
+export function update(patch) {
+  for (const key of /** @type {(keyof State)[]} */ (Object.keys(patch))) {
+    if (state[key] === patch[key]) continue;
+    if (!changed.size) queueMicrotask(announce);
+    changed.add(key);
+  }
+  Object.assign(state, patch);
+}
+
+/**
+ * Call `react` now, and whenever one of the keys changes, until the signal aborts.
+ * @param {(keyof State)[]} keys @param {() => void} react @param {AbortSignal} signal
+ */
+export function watch(keys, react, signal) {
+  const watcher = { keys, react };
+  watchers.add(watcher);
+  signal.addEventListener("abort", () => watchers.delete(watcher));
+  react();
+}
+
+/**
+ * Resolves as soon as a condition on these keys holds.
+ * @param {(keyof State)[]} keys @param {() => boolean} holds
+ */
+export async function until(keys, holds) {
+  const waiting = new AbortController();
+  await new Promise((resolve) => watch(keys, () => holds() && resolve(null), waiting.signal));
+  waiting.abort();
+}
+
+/** The video and the session, for code that runs only inside the editor. */
+export function opened() {
+  const { video, session } = state;
+  if (!video || !session) throw new Error("no session is open");
+  return { video, session };
+}
+
+/** The frames' size. It is known once a frame is shown. */
+export const frameSize = () => ({
+  width: state.video?.width ?? 1,
+  height: state.video?.height ?? 1,
+});

@@ -1,0 +1,29 @@
+/** @file The tools. A new one is a module and a line here. */
+
+import { box } from "./box.js";
+import { brush, eraser } from "./brush.js";
+import { click } from "./click.js";
+import { hand } from "./pan.js";
+
+/** @import { Mark } from "../editor/edit-queue.js" */
+/** @import { Place } from "../masks/stroke.js" */
+/** @import { IconName } from "../ui/icons.js" */
+
+/** @typedef {Place & {onStage: Place}} Pointer x and y are in the frame's pixels. */
+/** @typedef {{move: (pointer: Pointer) => void, release: () => void}} Drag */
+
+/**
+ * @typedef {object} Tool
+ * @property {string} label
+ * @property {string} key
+ * @property {IconName} icon
+ * @property {string} hint
+ * @property {string} cursor
+ * @property {boolean} [sized] Whether it uses the brush's size.
+ * @property {(pointer: Pointer, target: Mark, reversed: boolean) => Drag | null} press `target`
+ *   is the object and the frame, which stay the same for the whole drag. `reversed` is the right
+ *   button, or Alt.
+ */
+
+/** @type {Record<string, Tool>} */
+export const TOOLS = { click, box, brush, eraser, pan: hand };

@@ -1,0 +1,58 @@
+/** @file Line icons on a grid of 20 by 20. */
+
+import { button, el, svg } from "./dom.js";
+
+const RING = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15z";
+const DIAMOND = "M10 4l6 6-6 6-6-6z";
+
+const PATHS = {
+  absent: `${RING}M4.7 15.3L15.3 4.7`,
+  alert: "M10 3l7.5 13.5h-15zM10 8.5v3.5M10 14.3v.1",
+  back: "M12 4.5L6.5 10l5.5 5.5",
+  box: "M3 7V4h3M14 4h3v3M17 13v3h-3M6 16H3v-3M9 4h2M9 16h2M3 9.7v.6M17 9.7v.6",
+  brush:
+    "M8.2 10.2l6.7-6.8a1.3 1.3 0 0 1 1.8 1.8l-6.8 6.7M3 16.5c1.5-.8 1.2-2 1.6-3.2a2.6 2.6 0 1 1 3.4 3.2c-1.5.6-3.3.5-5 0z",
+  check: "M4.5 10.5l3.5 3.5 7.5-8",
+  click: "M8 8l9 3.3-4 1.7-1.7 4zM7 2.5v2M2.5 7h2M3.7 3.7l1.4 1.4M10.7 3.7L9.4 5M3.7 10.7L5 9.4",
+  close: "M5.5 5.5l9 9M14.5 5.5l-9 9",
+  download: "M10 3v9.5M6 9l4 4 4-4M4 16.5h12",
+  eraser:
+    "M7 16.5l-3.6-3.6a1.3 1.3 0 0 1 0-1.8l7.2-7.2a1.3 1.3 0 0 1 1.8 0l4.2 4.2a1.3 1.3 0 0 1 0 1.8L10 16.5M7 16.5h10M6.8 7.7l6 6",
+  film: "M3 4h14v12H3zM6.5 4v12M13.5 4v12M3 8h3.5M3 12h3.5M13.5 8H17M13.5 12H17",
+  fit: "M3.5 7.5v-4h4M12.5 3.5h4v4M16.5 12.5v4h-4M7.5 16.5h-4v-4",
+  help: `${RING}M7.8 8a2.2 2.2 0 1 1 3.4 1.9c-.8.5-1.2.9-1.2 1.6M10 14v.1`,
+  keyframe: DIAMOND,
+  minus: "M5 10h10",
+  nextFrame: "M8 5l5 5-5 5",
+  nextKeyframe: "M7 6l4 4-4 4-4-4zM14 6l4 4-4 4",
+  pan: "M10 2.5v15M2.5 10h15M7.8 4.5L10 2.3l2.2 2.2M7.8 15.5l2.2 2.2 2.2-2.2M4.5 7.8L2.3 10l2.2 2.2M15.5 7.8l2.2 2.2-2.2 2.2",
+  pause: "M6 4.5h2v11H6zM12 4.5h2v11h-2z",
+  play: "M6.5 4.2v11.6L16 10z",
+  plus: "M10 5v10M5 10h10",
+  previousFrame: "M12 5l-5 5 5 5",
+  previousKeyframe: "M13 6l4 4-4 4-4-4zM6 6l-4 4 4 4",
+  redo: "M13 4l3.5 3.5L13 11M16.5 7.5H8a4.3 4.3 0 0 0 0 8.6h3",
+  removeKeyframe: "M10 2.5l7.5 7.5-7.5 7.5L2.5 10zM7.3 10h5.4",
+  rename: "M4 16l.8-3.4 8.6-8.6a1.8 1.8 0 0 1 2.6 2.6l-8.6 8.6zM12 5.5L14.5 8",
+  spot: "M10 5a5 5 0 1 0 0 10 5 5 0 0 0 0-10zM10 2v3M10 15v3M2 10h3M15 10h3M10 10v.1",
+  track: "M13 6a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4.5 6.5H7M2 10h4M4.5 13.5H7",
+  trash: "M4 6h12M8 6V3.5h4V6M5.5 6l.7 10.5h7.6L14.5 6M8.5 9v4.5M11.5 9v4.5",
+  undo: "M7 4L3.5 7.5 7 11M3.5 7.5H12a4.3 4.3 0 0 1 0 8.6H9",
+  upload: "M10 13V3.5M6 7l4-4 4 4M4 13v3.5h12V13",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** @param {IconName} name */
+export const icon = (name) =>
+  svg(
+    "svg",
+    { class: `icon icon-${name}`, viewBox: "0 0 20 20", "aria-hidden": "true" },
+    svg("path", { d: PATHS[name] }),
+  );
+
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick */
+export const iconButton = (name, label, onclick) =>
+  Object.assign(button("icon-button", onclick, icon(name)), { ariaLabel: label, title: label });
+
+export const logo = () => el("img", { className: "logo", src: "static/logo.svg", alt: "" });
