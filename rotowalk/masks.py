@@ -35,6 +35,10 @@ class Box(NamedTuple):
         return self.y1 - self.y0
 
     @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y0, self.y1), slice(self.x0, self.x1)
 
@@ -107,6 +111,21 @@ class Mask:
 
     def __bool__(self) -> bool:
         return self.pixels.size > 0
+
+    def covers(self, x: int, y: int) -> bool:
+        return bool(self.crop(Box(x, y, x + 1, y + 1)).item())
+
+    def __or__(self, other: "Mask") -> "Mask":
+        if not (self and other):
+            return self or other
+        box = Box.around([self.box, other.box])
+        return Mask(box, self.crop(box) | other.crop(box))
+
+    def __sub__(self, other: "Mask") -> "Mask":
+        return Mask.from_array(self.pixels & ~other.crop(self.box), self.box.x0, self.box.y0)
+
+    def __hash__(self) -> int:
+        return hash(self.box)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -1,0 +1,3 @@
+from rotowalk.cli import main
+
+main()

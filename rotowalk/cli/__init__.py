@@ -1,0 +1,27 @@
+"""The `rotowalk` command. Commands import what is heavy when they run, so that help is quick."""
+
+import sys
+
+import typer
+
+from rotowalk.cli import service
+from rotowalk.cli.info import info
+from rotowalk.cli.segment import segment
+from rotowalk.errors import RotowalkError
+
+app = typer.Typer(
+    help="A mask for every object on every frame of a video, from a few clicks.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in service.serve, service.worker, service.token, segment, info:
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except RotowalkError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,31 @@
+"""`rotowalk info`."""
+
+import json
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+
+Input: TypeAlias = Annotated[
+    Path, typer.Argument(metavar="INPUT", help="A video, or a folder or zip of images.")
+]
+
+
+def info(
+    path: Input,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object.")] = False,
+) -> None:
+    """Count a video's frames by decoding it, and print its size and rate."""
+    from rotowalk.cli.progress import progress_bars
+    from rotowalk.cli.reading import open_input
+
+    with progress_bars() as bars, closing(open_input(path, bars)) as video:
+        facts = video.info
+        seconds = video.time(facts.frames - 1) + 1 / facts.fps
+    if as_json:
+        print(json.dumps({**asdict(facts), "seconds": round(seconds, 6)}))
+    else:
+        size = f"{facts.width}x{facts.height}"
+        print(f"{facts.frames} frames, {size}, {facts.fps:.5g} fps, {seconds:.2f} s")

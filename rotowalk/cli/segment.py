@@ -1,0 +1,101 @@
+"""`rotowalk segment`."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rotowalk.cli.info import Input
+from rotowalk.engines import (
+    DEFAULT_ENGINE,
+    DEFAULT_QUALITY,
+    ENGINES,
+    QUALITIES,
+    check_engine,
+    create_engine,
+)
+from rotowalk.errors import BadInput
+from rotowalk.formats import FORMATS, find_format
+
+
+def segment(
+    path: Input,
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The folder or file to write.")],
+    mask: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FRAME:PNG", help="A keyframe from a mask, or from scribbles."),
+    ] = None,
+    click: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FRAME:X,Y[:OBJECT]", help="A click on an object."),
+    ] = None,
+    box: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FRAME:X0,Y0,X1,Y1[:OBJECT]", help="A box around an object."),
+    ] = None,
+    engine: Annotated[str, typer.Option(metavar="|".join(ENGINES))] = DEFAULT_ENGINE,
+    quality: Annotated[str, typer.Option(metavar="|".join(QUALITIES))] = DEFAULT_QUALITY,
+    frames: Annotated[
+        str,
+        typer.Option(metavar="START:STOP[:STEP]", show_default="all", help="STOP is excluded."),
+    ] = ":",
+    format_name: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS))] = "davis",
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the time taken and the suggestions, as JSON."),
+    ] = None,
+) -> None:
+    """Track objects through a video, both ways from their keyframes. Needs no server."""
+    from rotowalk.arrays import Labels
+    from rotowalk.cli.marks import Marks, parse_frames
+    from rotowalk.cli.progress import follow, progress_bars
+    from rotowalk.cli.reading import open_input
+    from rotowalk.formats.annotation import Annotation
+    from rotowalk.formats.destination import drafted
+    from rotowalk.tracking import Tracking
+
+    started = time.perf_counter()
+    check_engine(engine, quality)
+    export = find_format(format_name)
+    marks = Marks.parse(mask or [], click or [], box or [])
+    _check_outputs(out, report, [path, *(file for _, file in marks.masks)])
+
+    with ExitStack() as stack:
+        report_draft = report and stack.enter_context(drafted(report))
+        bars = stack.enter_context(progress_bars())
+        video = stack.enter_context(closing(open_input(path, bars)))
+        chosen = parse_frames(frames, video.info)
+        tracker = create_engine(engine, quality, video, None)
+        keyframes = marks.keyframes(tracker, video.info)
+        tracking = stack.enter_context(closing(Tracking(tracker, video.info, keyframes, chosen)))
+
+        def labels() -> Iterator[Labels]:
+            # Tracking begins here, after the format has found that it can write to `out`.
+            follow(bars, "Tracking", tracking.run())
+            yield from tracking.labels()
+
+        written = export.write(Annotation(video, chosen, labels), out)
+        follow(bars, "Writing", ((done, len(chosen)) for done in written))
+        if report_draft:
+            summary = {
+                "frames": len(chosen),
+                "seconds": round(time.perf_counter() - started, 3),
+                "suggestions": [asdict(suggestion) for suggestion in tracking.suggestions()],
+            }
+            report_draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+
+
+def _check_outputs(out: Path, report: Path | None, inputs: list[Path]) -> None:
+    """Nothing that was given to read may be written over."""
+    for source in inputs:
+        if out.resolve() == source.resolve():
+            raise BadInput(f"--out would write over {source}: choose another place")
+    if report is None:
+        return
+    if report.is_dir() or report.resolve() in (place.resolve() for place in (out, *inputs)):
+        raise BadInput(f"--report cannot be {report}: name a file of its own")

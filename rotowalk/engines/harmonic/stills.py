@@ -1,0 +1,96 @@
+"""The graph of one view of one frame, for outlining. With nothing to learn from, its metric is
+colour contrast."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from rotowalk.arrays import Bools, Floats, Image, Ints
+from rotowalk.engines.harmonic.layers import COMPACTNESS, SUPERPIXEL_SIDE
+from rotowalk.engines.views import View, values_at
+from rotowalk.graph.edges import Edges, spatial_edges
+from rotowalk.graph.superpixels import average, means, slic, to_lab
+from rotowalk.masks import Box, Mask
+
+CONTRAST = 6.0
+"""The CIELAB distance between two superpixels at which their affinity has fallen to 1/e."""
+
+LEAST_AFFINITY = 1e-3
+
+_COLOUR_CELLS = 32
+"""Along each axis of the RGB cube."""
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    view: View
+    image: Image
+    superpixels: Ints
+    areas: Floats
+    edges: Edges
+    affinities: Floats
+    """For each edge, from 0 to 1."""
+    rim: Bools
+    """Superpixels where the view cuts through the frame."""
+    frame_edge: Floats
+    """How many pixels of the frame's own edge each superpixel has."""
+
+    @classmethod
+    def build(cls, frame: Image, box: Box, side: int) -> "Still":
+        """A graph of `box`, shrunk until the geometric mean of its sides is at most `side`."""
+        bounds = Box(0, 0, frame.shape[1], frame.shape[0])
+        box = box.within(bounds)
+        view = View(box, max(1.0, (box.width * box.height) ** 0.5 / side))
+        image = view.cut(frame)
+        lab = to_lab(image)
+        superpixels = slic(lab, SUPERPIXEL_SIDE, COMPACTNESS)
+        areas = np.bincount(superpixels.ravel()).astype(np.float32)
+        edges = spatial_edges(superpixels, lab)
+        colours = means(superpixels, lab)
+        distances = np.linalg.norm(colours[edges.first] - colours[edges.second], axis=1)
+        affinities = np.exp(-(distances + edges.mean) / 2 / CONTRAST) + LEAST_AFFINITY
+
+        rim, frame_edge = np.zeros(len(areas), bool), np.zeros(len(areas))
+        sides = superpixels[:, 0], superpixels[0], superpixels[:, -1], superpixels[-1]
+        for line, ours, frames in zip(sides, box, bounds, strict=True):
+            if ours == frames:
+                frame_edge += np.bincount(line, minlength=len(areas))
+            else:
+                rim[line] = True
+        return cls(view, image, superpixels, areas, edges, affinities, rim, frame_edge)
+
+    @property
+    def weights(self) -> Floats:
+        return self.edges.pixels * self.affinities
+
+    def covered(self, mask: Mask) -> Floats:
+        """The share of each superpixel that the mask covers."""
+        return average(self.superpixels, self.view.coverage(mask))
+
+    def node_at(self, x: int, y: int) -> int:
+        return int(values_at(self.superpixels, self.view.places(np.array([[x, y]], float)))[0])
+
+    def colour_odds(self, inside: Floats, outside: Floats) -> Floats:
+        """For each pixel, the chance that its colour is the object's.
+
+        The two arguments weigh each superpixel as an example of the object and of the rest.
+        """
+        cells = np.ravel_multi_index(
+            tuple(np.moveaxis(self.image // (256 // _COLOUR_CELLS), 2, 0)), (_COLOUR_CELLS,) * 3
+        )
+        ours, theirs = (
+            _density(cells, weights[self.superpixels])[cells] for weights in (inside, outside)
+        )
+        return np.asarray(ours / (ours + theirs), np.float32)
+
+    def mask(self, labels: Floats | Bools) -> Mask:
+        pixels = cv2.GaussianBlur(labels.astype(np.float32)[self.superpixels], (0, 0), 0.7)
+        return self.view.mask(np.asarray(pixels, np.float32), 0.5)
+
+
+def _density(cells: Ints, weights: Floats) -> Floats:
+    counts = np.bincount(cells.ravel(), weights.ravel(), _COLOUR_CELLS**3)
+    smooth = gaussian_filter(counts.reshape((_COLOUR_CELLS,) * 3), 0.7, radius=2)
+    return np.asarray(smooth.ravel() / (counts.sum() + 1e-9) + 1e-6)

@@ -1,0 +1,82 @@
+"""Windows on a frame, so that an engine spends its pixels near the object."""
+
+from typing import NamedTuple, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rotowalk.arrays import Floats, Image
+from rotowalk.masks import Box, Mask
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+SHRINKS = (1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0)
+
+GRID = 32
+"""Windows have their edges on a grid of this many of their own pixels, so that they repeat."""
+
+
+def shrink_for(length: float, pixels: float) -> float:
+    """The least shrink that shows `length` pixels of the frame in at most `pixels`."""
+    return next((shrink for shrink in SHRINKS if length <= pixels * shrink), SHRINKS[-1])
+
+
+class View(NamedTuple):
+    """A box on the frame, seen `shrink` times smaller."""
+
+    box: Box
+    shrink: float
+
+    @classmethod
+    def covering(cls, box: Box, shrink: float, frame: Box) -> "View":
+        step = int(GRID * shrink)
+        snapped = Box(
+            box.x0 // step * step,
+            box.y0 // step * step,
+            -(-box.x1 // step) * step,
+            -(-box.y1 // step) * step,
+        )
+        return cls(snapped.within(frame), shrink)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height in the view's own pixels."""
+        box, shrink = self
+        return max(1, round(box.width / shrink)), max(1, round(box.height / shrink))
+
+    def cut(self, image: Image) -> Image:
+        return np.asarray(
+            cv2.resize(image[self.box.slices], self.size, interpolation=cv2.INTER_AREA), np.uint8
+        )
+
+    def coverage(self, mask: Mask) -> Floats:
+        """How much of each of the view's pixels the mask covers, from 0 to 1."""
+        pixels = mask.crop(self.box).view(np.uint8) * np.uint8(255)
+        return cv2.resize(pixels, self.size, interpolation=cv2.INTER_AREA) / np.float32(255)
+
+    def lift(self, values: Floats) -> Floats:
+        """A map over the view's pixels, at the frame's resolution."""
+        return np.asarray(cv2.resize(values, (self.box.width, self.box.height)), np.float32)
+
+    def mask(self, values: Floats, threshold: float) -> Mask:
+        """Where a map over the view's pixels is above the threshold, at the frame's resolution."""
+        return Mask.from_array(self.lift(values) > threshold, self.box.x0, self.box.y0)
+
+    def places(self, points: Floats) -> Floats:
+        """(x, y) rows of the frame, in the view's pixels."""
+        matrix = np.linalg.inv(self.to_frame())
+        return np.asarray(points * matrix.diagonal()[:2] + matrix[:2, 2])
+
+    def to_frame(self) -> Floats:
+        """The 3x3 matrix that takes the view's (x, y, 1) to the frame's."""
+        width, height = self.size
+        sx, sy = self.box.width / width, self.box.height / height
+        x0, y0 = self.box.x0 + (sx - 1) / 2, self.box.y0 + (sy - 1) / 2
+        return np.array([[sx, 0, x0], [0, sy, y0], [0, 0, 1]])
+
+
+def values_at(values: NDArray[Scalar], points: Floats) -> NDArray[Scalar]:
+    """A map's values at the pixels nearest to some (x, y) rows."""
+    x, y = np.rint(points).astype(np.intp).clip(0, np.array(values.shape[1::-1]) - 1).T
+    return np.asarray(values[y, x])

@@ -1,0 +1,1 @@
+"""Superpixels, features, flow, edges and solvers: arrays in, arrays out."""
