@@ -9,10 +9,11 @@ from rotowalk.graph.superpixels import average, pixel_grid
 from rotowalk.masks import Box, Mask
 
 SIDE = 240
-ROUNDS = 4
+ROUNDS = 2
 
-BETA = 0.02
-"""The weight of a pixel's prior edges, against a pixel of contour."""
+BOX_BETA = 0.08
+SCRIBBLE_BETA = 0.005
+"""A pixel's prior edges, against a pixel of contour. In a box they are all that the object has."""
 
 KNOWN = 1e3
 
@@ -26,8 +27,8 @@ def fill_box(frame: Image, box: Box) -> Mask:
     outside = average(still.superpixels, np.abs(offsets).max(axis=2) > 1) > 0.5
     # An object nearly always covers more of its box's middle than of its corners.
     central = average(still.superpixels, np.exp(-(offsets**2).sum(axis=2)))
-    guess = (0.15 + 0.8 * central) * ~outside
-    soft = _self_train(still, np.zeros_like(guess), outside.astype(float), guess)
+    guess = (0.1 + 0.88 * central) * ~outside
+    soft = _self_train(still, np.zeros_like(guess), outside.astype(float), guess, BOX_BETA)
     found = still.mask(soft if (soft > 0.5).any() else guess).crop(box)
     return Mask.from_array(found, box.x0, box.y0)
 
@@ -39,17 +40,19 @@ def fill_scribbles(frame: Image, inside: Mask, outside: Mask) -> Mask:
     if not (theirs.any() or still.rim.any()):
         theirs = (still.frame_edge > 0) * (ours == 0) / KNOWN
     theirs = np.maximum(theirs, still.rim)
-    return still.mask(_self_train(still, ours, theirs, np.full(len(ours), 0.5)))
+    return still.mask(_self_train(still, ours, theirs, np.full(len(ours), 0.5), SCRIBBLE_BETA))
 
 
-def _self_train(still: Still, inside: Floats, outside: Floats, guess: Floats) -> Floats:
+def _self_train(
+    still: Still, inside: Floats, outside: Floats, guess: Floats, beta: float
+) -> Floats:
     """Soft labels, given how much of each superpixel is known, and a first guess at the rest."""
     known = KNOWN * np.stack([outside, inside], axis=1)
     ours, theirs = (inside, outside) if inside.any() else (guess, 1 - guess)
     for _ in range(ROUNDS):
         colour = average(still.superpixels, still.colour_odds(ours, theirs))
         prior = np.stack([(1 - colour) * (1 - guess), colour * guess], axis=1)
-        prior *= BETA * still.areas[:, None] / (prior.sum(axis=1, keepdims=True) + 1e-9)
+        prior *= beta * still.areas[:, None] / (prior.sum(axis=1, keepdims=True) + 1e-9)
         soft = harmonic_labels(*still.edges[:2], still.weights, known + prior, 1e-5)[:, 1]
         ours, theirs = (soft > 0.5).astype(float), (soft <= 0.5).astype(float)
     return soft

@@ -61,7 +61,7 @@ def _threshold(lead: Floats, masses: Floats) -> float:
 
 
 def _strays(inside: Bools, carried: Floats) -> Bools:
-    """Parts that neither their size nor the last mask speaks for. Gaps of two pixels do not count."""
+    """Parts that neither their size nor the last mask speaks for. Hairline gaps do not count."""
     joined = cv2.dilate(inside.view(np.uint8), np.ones((3, 3), np.uint8))
     count, parts = cv2.connectedComponents(joined)
     support = np.bincount(parts[inside], carried[inside] + 0.1, count)

@@ -9,30 +9,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rotowalk.arrays import Bools, Floats, Image
+from rotowalk.arrays import Bools, Floats, Image, Ints
 from rotowalk.engines.harmonic.stills import Still
 from rotowalk.graph.harmonic import harmonic_labels
+from rotowalk.graph.superpixels import means, pixel_grid
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
 
 SIDE = 128
-"""The size of each view, in its own pixels."""
+"""The size of each view, in its own pixels. Each view shows twice as much as the one before."""
 
-ZOOM = 2.5
-"""From one view to the next larger."""
-
-ESCAPE = 2e-4
+ESCAPE = 5e-4
 """Each pixel's tie to everything that is not the region, which keeps the function local."""
 
-FRAME_EDGE = 0.25
-"""The affinity across the frame's edge. Objects cross it, but skies and floors do so far more."""
-
-SIZE_PREFERENCE = 0.15
-"""A whole object should win over a part of it whose outline is only a little clearer."""
+CLICK = 1e3
 
 LEAST_PIXELS = 40
 
-CLICK = 1e3
+FRAME_EDGE = 1.0
+"""The affinity across the frame's edge. Objects cross it, but skies and floors do so far more."""
+
+SIZE_PREFERENCE = 0.12
+"""A whole object should win over a part of it whose outline is only a little clearer."""
+
+CENTRING = 2.0
+"""People click near the middle of what they mean."""
+
+RESTRAINT = 1.5
+"""A correction is seldom as large as the mask that it corrects."""
 
 
 class _Candidate(NamedTuple):
@@ -43,19 +47,11 @@ class _Candidate(NamedTuple):
 
 def clicked_region(frame: Image, click: Point, mask: Mask, opposed: Sequence[Point]) -> Mask:
     """What to add to `mask`, or for an excluding click to take from it, sparing `opposed`."""
-    longest = max(frame.shape[:2])
-    if mask:
-        # A correction is no larger than the object, unless it is a part that lies far from it.
-        spot = Box(click.x, click.y, click.x + 1, click.y + 1)
-        longest = min(longest, max(Box.around([mask.box, spot]).size))
-    candidates = []
-    radius = SIDE / 2
-    while True:
-        still = Still.build(frame, Box(click.x, click.y, click.x, click.y).grown(int(radius)), SIDE)
-        candidates.append(_cheapest(still, click, mask, opposed))
-        if radius >= longest * 0.75:
-            break
-        radius *= ZOOM
+    spot = Box(click.x, click.y, click.x + 1, click.y + 1)
+    extent = max(Box.around([mask.box, spot]).size if mask else frame.shape[:2])
+    doublings = int(np.ceil(np.log2(max(1, 1.5 * extent / SIDE))))
+    stills = [Still.build(frame, spot.grown(SIDE // 2 << n), SIDE) for n in range(doublings + 1)]
+    candidates = [_cheapest(still, click, mask, opposed) for still in stills]
     _, still, nodes = min(candidates, key=lambda candidate: candidate.cost)
     return still.mask(nodes)
 
@@ -63,13 +59,10 @@ def clicked_region(frame: Image, click: Point, mask: Mask, opposed: Sequence[Poi
 def _cheapest(still: Still, click: Point, mask: Mask, opposed: Sequence[Point]) -> _Candidate:
     start = still.node_at(click.x, click.y)
     free = (still.covered(mask) > 0.5) != click.include
-    free[start] = True
     barred = still.rim.copy()
-    for point in opposed:
-        x0, y0, x1, y1 = still.view.box
-        if x0 <= point.x < x1 and y0 <= point.y < y1:
-            barred[still.node_at(point.x, point.y)] = True
-    barred[start] = False
+    x0, y0, x1, y1 = still.view.box
+    barred[[still.node_at(p.x, p.y) for p in opposed if x0 <= p.x < x1 and y0 <= p.y < y1]] = True
+    free[start], barred[start] = True, False
 
     # Where the region meets what is already as the click wants it, there is nothing to cut.
     first, second = still.edges[:2]
@@ -81,25 +74,37 @@ def _cheapest(still: Still, click: Point, mask: Mask, opposed: Sequence[Point]) 
     potential[start] = np.inf
 
     order = np.argsort(-potential, kind="stable")
-    ranks = np.argsort(order)
-    early, late = np.minimum(ranks[first], ranks[second]), np.maximum(ranks[first], ranks[second])
-    cuts = (
-        np.bincount(early, weights, len(order)) - np.bincount(late, weights, len(order))
-    ).cumsum()
-    if click.include:
-        cuts += FRAME_EDGE * still.frame_edge[order].cumsum()
-    sizes: Floats = still.areas[order].cumsum()
-    allowed = np.logical_and.accumulate((free & ~barred & (potential > 0))[order])
-    if not click.include:
-        # Taking nearly everything cuts as little as taking nearly nothing, and is as wrong.
-        sizes = np.minimum(sizes, mask.area / still.view.shrink**2 - sizes).clip(1)
-    allowed[0] = True
-    if (allowed & (sizes >= LEAST_PIXELS)).any():
-        allowed &= sizes >= LEAST_PIXELS
-    costs = (cuts + 1) / np.sqrt(sizes) / (sizes * still.view.shrink**2) ** SIZE_PREFERENCE
-    best = int(np.where(allowed, costs, np.inf).argmin())
-    chosen = ranks <= best
+    order = order[np.logical_and.accumulate((free & ~barred & (potential > 0))[order])]
+    costs = _costs(still, order, weights, click.include, mask.area / still.view.shrink**2)
+    chosen = np.zeros_like(free)
+    chosen[order[: costs.argmin() + 1]] = True
     # The mask's outline runs through superpixels, so those across it would leave slivers.
-    beside = np.zeros_like(chosen)
+    beside = np.zeros_like(free)
     beside[first[chosen[second]]] = beside[second[chosen[first]]] = True
-    return _Candidate(float(costs[best]), still, chosen | (beside & ~free))
+    return _Candidate(float(costs.min()), still, chosen | (beside & ~free))
+
+
+def _costs(still: Still, order: Ints, weights: Floats, include: bool, mask_area: float) -> Floats:
+    """For each n, the cost of the region made of the first n + 1 nodes in `order`."""
+    count = len(order)
+    ranks = np.full(len(still.areas), count)
+    ranks[order] = np.arange(count)
+    # An edge is cut from when its first end joins the region until its second does.
+    joins, closes = np.sort([ranks[still.edges.first], ranks[still.edges.second]], axis=0)
+    cuts = (
+        np.bincount(joins, weights, count)[:count] - np.bincount(closes, weights, count)[:count]
+    ).cumsum()
+    areas = sizes = still.areas[order].cumsum()
+    if include:
+        cuts += FRAME_EDGE * still.frame_edge[order].cumsum()
+    else:
+        # Taking nearly everything cuts as little as taking nearly nothing, and is as wrong.
+        sizes = np.minimum(areas, mask_area - areas).clip(1)
+
+    centres = means(still.superpixels, pixel_grid(*still.superpixels.shape))[order]
+    pull = ((centres - centres[0]) * still.areas[order, None]).cumsum(axis=0)
+    costs = (cuts + 1) / np.sqrt(sizes) / (sizes * still.view.shrink**2) ** SIZE_PREFERENCE
+    costs *= np.exp(CENTRING * np.hypot(*pull.T) / areas**1.5)
+    if mask_area:
+        costs *= (1 + areas / mask_area) ** RESTRAINT
+    return np.where(sizes >= min(LEAST_PIXELS, sizes.max()), costs, np.inf)

@@ -14,7 +14,7 @@ from rotowalk.graph.edges import Edges, spatial_edges
 from rotowalk.graph.superpixels import average, means, slic, to_lab
 from rotowalk.masks import Box, Mask
 
-CONTRAST = 6.0
+CONTRAST = 4.0
 """The CIELAB distance between two superpixels at which their affinity has fallen to 1/e."""
 
 LEAST_AFFINITY = 1e-3
