@@ -24,5 +24,8 @@ export function currentRoute() {
   return { page: "library" };
 }
 
-/** Change the address without a step in the history and without routing. @param {string} hash */
+/**
+ * Change the address without a step in the history and without routing.
+ * @param {string} hash
+ */
 export const rewrite = (hash) => history.replaceState(null, "", hash);

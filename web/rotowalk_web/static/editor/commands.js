@@ -29,7 +29,11 @@ const JUMP = 10;
 const ZOOM_STEP = 1.4;
 const BRUSH_STEP = 1.25;
 
-/** @type {(label: string, keys: string[], run: Command["run"], more?: Partial<Command>) => Command} */
+/**
+ * @param {string} label @param {string[]} keys @param {Command["run"]} run
+ * @param {Partial<Command>} [more]
+ * @returns {Command}
+ */
 const command = (label, keys, run, more) => ({ label, keys, run, ...more });
 
 /** @type {(label: string, keys: string[], frames: number, icon?: IconName) => Command} */

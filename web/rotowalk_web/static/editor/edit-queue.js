@@ -1,4 +1,4 @@
-/** @file Saves edits one at a time, in the order in which they were made, and drops none unasked. */
+/** @file Saves edits one at a time, in the order that they were made, and drops none unasked. */
 
 import * as api from "../api.js";
 import { sleep } from "../polling.js";

@@ -13,7 +13,10 @@ import { MAX_OBJECT, defaultName, findObject, nameOf, objects, unsavedEdits } fr
 /** The chosen object on the frame on screen. */
 export const here = () => ({ object: state.object, frame: state.shown?.frame ?? 0 });
 
-/** Save a click, a box or a stroke, on top of what the object has on that frame. @param {Mark} mark */
+/**
+ * Save a click, a box or a stroke, on top of what the object has on that frame.
+ * @param {Mark} mark
+ */
 export function addMark(mark) {
   const { object, frame, point, box, stroke } = mark;
   const size = frameSize();
@@ -44,7 +47,10 @@ export function removeKeyframe() {
 export const nameObject = (object, name) =>
   enqueue({ object, name }, () => api.putObject(object, name));
 
-/** Whether the object is more than the stand-in that an empty session lists. @param {number} number */
+/**
+ * Whether the object is more than the stand-in that an empty session lists.
+ * @param {number} number
+ */
 export const exists = (number) =>
   state.session?.objects.some((object) => object.number === number) ||
   unsavedEdits().some((edit) => edit.object === number);

@@ -67,7 +67,8 @@ async function showWanted() {
     const [picture, labelling] = await load(frame);
     const closed = !picture.width;
     if (closed || state.session?.id !== session.id) return;
-    update({ shown: { frame, picture, ...labelling }, frameError: null });
+    const same = state.shown?.picture === picture && state.shown.masks === labelling.masks;
+    update({ shown: same ? state.shown : { frame, picture, ...labelling }, frameError: null });
     const scrubbing = Math.abs(step) > 1 && state.wanted !== frame;
     if (step && !scrubbing) prefetch(frame, step === -1 ? -1 : 1);
   } catch (error) {
@@ -97,7 +98,10 @@ export function reloadMasks() {
   return show();
 }
 
-/** Keep the wanted frame on screen until the signal aborts. @param {AbortSignal} signal */
+/**
+ * Keep the wanted frame on screen until the signal aborts.
+ * @param {AbortSignal} signal
+ */
 export function followFrames(signal) {
   watch(["wanted", "video"], show, signal);
   signal.addEventListener("abort", () => {

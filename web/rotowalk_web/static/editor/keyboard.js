@@ -5,7 +5,10 @@ import { SECTIONS } from "./commands.js";
 /** @type {Record<string, string>} */
 const NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 
-/** As in "Ctrl+Shift+Z". Command on a Mac counts as Ctrl. @param {KeyboardEvent} event */
+/**
+ * As in "Ctrl+Shift+Z". Command on a Mac counts as Ctrl.
+ * @param {KeyboardEvent} event
+ */
 function keyName(event) {
   const key = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
   // Many layouts need AltGr or Option to type a bracket.
@@ -14,7 +17,10 @@ function keyName(event) {
   return `Ctrl+${event.shiftKey ? "Shift+" : ""}${key}`;
 }
 
-/** Whether the focused control has its own use for the key. @param {EventTarget | null} target @param {string} key */
+/**
+ * Whether the focused control has its own use for the key.
+ * @param {EventTarget | null} target @param {string} key
+ */
 function belongsTo(target, key) {
   if (target instanceof HTMLButtonElement) return key === "Space";
   if (!(target instanceof HTMLInputElement)) return false;
@@ -33,7 +39,10 @@ function onKey(event) {
   if ((command.repeats || !event.repeat) && (command.enabled?.() ?? true)) command.run(key);
 }
 
-/** A button that kept the focus after a mouse click would take Space from playback. @param {MouseEvent} event */
+/**
+ * A button that kept the focus after a mouse click would take Space from playback.
+ * @param {MouseEvent} event
+ */
 function releaseFocus(event) {
   const focused = document.activeElement;
   const byMouse = event.detail > 0;

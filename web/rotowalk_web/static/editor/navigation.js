@@ -12,7 +12,10 @@ export const goTo = (frame) =>
 /** @param {number} frames */
 export const step = (frames) => goTo(Math.min(state.wanted, lastFrame()) + frames);
 
-/** The chosen object's nearest keyframe on that side. @param {1 | -1} direction */
+/**
+ * The chosen object's nearest keyframe on that side.
+ * @param {1 | -1} direction
+ */
 export function nearestKeyframe(direction) {
   const keyframes = keyframesOf(state.object);
   return direction > 0

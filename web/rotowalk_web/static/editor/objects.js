@@ -45,7 +45,10 @@ export const keyframesOf = (number) => findObject(number)?.keyframes ?? [];
 /** @param {number} number */
 export const laneOf = (number) => state.timeline?.objects.find((lane) => lane.number === number);
 
-/** Whether its mask was computed before an edit that affects it. @param {number} number @param {number} frame */
+/**
+ * Whether its mask was computed before an edit that affects it.
+ * @param {number} number @param {number} frame
+ */
 export const isStale = (number, frame) =>
   !keyframesOf(number).includes(frame) &&
   (laneOf(number)?.stale ?? []).some(([start, stop]) => start <= frame && frame < stop);

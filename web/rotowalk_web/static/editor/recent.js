@@ -3,7 +3,10 @@
  * @template Value
  */
 export class Recent {
-  /** In order of use, oldest first. @type {Map<number, Promise<Value>>} */
+  /**
+   * In order of use, oldest first.
+   * @type {Map<number, Promise<Value>>}
+   */
   #kept = new Map();
   #load;
   #capacity;

@@ -15,17 +15,26 @@ const IDLE_MS = 3000;
 /** About one for every two pixels of a wide timeline. */
 const TIMELINE_BINS = 800;
 
-/** The video's newest session, or a first one. @param {string} videoId */
+/**
+ * The video's newest session, or a first one.
+ * @param {string} videoId
+ */
 export const sessionOf = async (videoId) =>
   (await api.sessions(videoId))[0] ?? api.addSession(videoId);
 
-/** The session that the editor is following, if it is open. @type {{id: string, hurry: () => void} | null} */
+/**
+ * The session that the editor is following, if it is open.
+ * @type {{id: string, hurry: () => void} | null}
+ */
 let followed = null;
 
 /** Ask the server now, not at the next turn. */
 export const syncSoon = () => followed?.hurry();
 
-/** Take in the session as the server sent it. Resolves when its masks are shown. @param {Session} session */
+/**
+ * Take in the session as the server sent it. Resolves when its masks are shown.
+ * @param {Session} session
+ */
 export async function adopt(session) {
   if (session.id !== followed?.id) return;
   const before = opened().session;
@@ -39,7 +48,10 @@ export async function adopt(session) {
   await reloadMasks();
 }
 
-/** Follow the open session until the signal aborts. @param {AbortSignal} signal */
+/**
+ * Follow the open session until the signal aborts.
+ * @param {AbortSignal} signal
+ */
 export function followSession(signal) {
   const { id, video_id: videoId } = opened().session;
   /** What the timeline and the suggestions were last fetched for. */

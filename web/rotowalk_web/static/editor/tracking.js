@@ -23,7 +23,10 @@ export function framesToTrack() {
   return Math.max(0, ...left);
 }
 
-/** From 0 to 1. @param {Job} job */
+/**
+ * From 0 to 1.
+ * @param {Job} job
+ */
 export const progressOf = (job) => (job.total ? job.done / job.total : 0);
 
 /** Track from every edit made so far. */

@@ -32,7 +32,7 @@ export async function openDemo() {
 
 /** @param {Video} video */
 export async function deleteVideo({ id, name }) {
-  const consequence = `“${name}” will be deleted, with its objects and masks. This cannot be undone.`;
+  const consequence = `“${name}” and its masks will be deleted. This cannot be undone.`;
   if (!(await confirmed("Delete this video?", consequence, "Delete"))) return;
   await api.deleteVideo(id);
   update({ videos: listed().filter((video) => video.id !== id) });
@@ -61,7 +61,10 @@ async function send({ id, file, cancel }) {
 let latestId = 0;
 let turn = Promise.resolve();
 
-/** One at a time, which leaves the browser's connections free for the editor. @param {File[]} files */
+/**
+ * One at a time, which leaves the browser's connections free for the editor.
+ * @param {File[]} files
+ */
 export function uploadVideos(files) {
   for (const file of files) {
     const upload = { id: ++latestId, file, sent: 0, cancel: new AbortController() };

@@ -17,7 +17,10 @@ function blank([x, y, x1, y1]) {
 
 export const EMPTY = blank([0, 0, 0, 0]);
 
-/** A copy whose box holds `box` too. @param {Mask} mask @param {Box} box */
+/**
+ * A copy whose box holds `box` too.
+ * @param {Mask} mask @param {Box} box
+ */
 export function enlarged(mask, box) {
   if (!mask.values.length) return blank(box);
   const copy = blank([
@@ -70,6 +73,9 @@ export async function masksIn(png) {
   return masks;
 }
 
-/** White on black, over the whole frame. @param {Mask} mask @param {{width: number, height: number}} size */
+/**
+ * White on black, over the whole frame.
+ * @param {Mask} mask @param {{width: number, height: number}} size
+ */
 export const maskPng = (mask, { width, height }) =>
   writeGreyPng(enlarged(mask, [0, 0, width, height]));

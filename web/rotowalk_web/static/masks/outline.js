@@ -43,7 +43,10 @@ function trace({ x: left, y: top, width, height, values }) {
 /** @type {WeakMap<Mask, Path2D>} */
 const traced = new WeakMap();
 
-/** In the frame's pixels. @param {Mask} mask */
+/**
+ * In the frame's pixels.
+ * @param {Mask} mask
+ */
 export function outline(mask) {
   const path = traced.get(mask) ?? trace(mask);
   traced.set(mask, path);

@@ -26,7 +26,10 @@ function paeth(left, up, corner) {
   return toUp <= toCorner ? up : corner;
 }
 
-/** By filter type, as in section 9 of the PNG specification. @type {(Predictor | null)[]} */
+/**
+ * By filter type, as in section 9 of the PNG specification.
+ * @type {(Predictor | null)[]}
+ */
 const PREDICTORS = [null, (left) => left, (_, up) => up, (left, up) => (left + up) >> 1, paeth];
 
 /** @param {Blob} png @returns {Promise<Raster>} Its palette indices. */

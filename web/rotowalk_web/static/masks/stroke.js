@@ -6,10 +6,13 @@ import { INSIDE, enlarged } from "./mask.js";
 /** @import { Mask } from "./mask.js" */
 
 /** @typedef {{x: number, y: number}} Place */
-/** @typedef {{path: Place[], radius: number, erase: boolean}} Stroke Its path grows while it is drawn. */
+/** @typedef {{path: Place[], radius: number, erase: boolean}} Stroke It grows while drawn. */
 /** @typedef {{width: number, height: number}} Size */
 
-/** The frame's pixels near a path. @param {Place[]} path @param {number} radius @param {Size} size @returns {Box} */
+/**
+ * The frame's pixels near a path.
+ * @param {Place[]} path @param {number} radius @param {Size} size @returns {Box}
+ */
 function reach(path, radius, { width, height }) {
   const [xs, ys] = [path.map(({ x }) => x), path.map(({ y }) => y)];
   /** @param {number} value @param {number} limit */
@@ -22,7 +25,10 @@ function reach(path, radius, { width, height }) {
   ];
 }
 
-/** Sets the pixels whose centres lie within the radius of the path. @param {Mask} base @param {Stroke} stroke @param {Size} size */
+/**
+ * Sets the pixels whose centres lie within the radius of the path.
+ * @param {Mask} base @param {Stroke} stroke @param {Size} size
+ */
 function paint(base, { path, radius, erase }, size) {
   const mask = enlarged(base, reach(path, radius, size));
   path.forEach((to, step) => {

@@ -8,7 +8,10 @@ const POINTER = [
   { label: "Pan", keys: ["Shift+drag", "Middle-drag"] },
 ];
 
-/** A long run of keys is named by its ends. @param {string[]} keys */
+/**
+ * A long run of keys is named by its ends.
+ * @param {string[]} keys
+ */
 const shortened = (keys) => (keys.length > 2 ? [`${keys[0]}–${keys.at(-1)}`] : keys);
 
 /** @param {Record<string, {label: string, keys: string[]}[]>} sections */

@@ -7,7 +7,10 @@ import { div, setText, span, svg } from "../ui/dom.js";
 
 /** @import { SessionObject, Span } from "../schemas.js" */
 
-/** Where the start of a frame lies along the timeline, as a CSS length. @param {number} frame */
+/**
+ * Where the start of a frame lies along the timeline, as a CSS length.
+ * @param {number} frame
+ */
 export const along = (frame) => `${(100 * frame) / Math.max(1, opened().video.frames)}%`;
 
 /** @param {string} className @param {number} frame @param {...string} text */
@@ -24,7 +27,10 @@ function stretch(className, [start, stop]) {
   return node;
 }
 
-/** An area whose height is the doubt. @param {(number | null)[]} doubt */
+/**
+ * An area whose height is the doubt.
+ * @param {(number | null)[]} doubt
+ */
 function doubtChart(doubt) {
   const heights = doubt.map((value, bin) => {
     const y = (1 - (value ?? 0)).toFixed(3);

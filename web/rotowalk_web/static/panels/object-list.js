@@ -11,7 +11,10 @@ import { commandButton, keyHint } from "./command-button.js";
 
 const LONGEST_NAME = 100;
 
-/** What the object has on the frame on screen. @param {SessionObject} object */
+/**
+ * What the object has on the frame on screen.
+ * @param {SessionObject} object
+ */
 function standing({ number, keyframes }) {
   if (!keyframes.length) return "Not marked";
   if (!state.shown) return "";

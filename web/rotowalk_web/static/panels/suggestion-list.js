@@ -6,7 +6,6 @@ import { isActive } from "../polling.js";
 import { state, watch } from "../store.js";
 import { button, el, keyedList, setText, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
-import { sentence } from "../ui/wording.js";
 import { commandButton, keyHint } from "./command-button.js";
 
 /** @import { Suggestion } from "../schemas.js" */
@@ -36,7 +35,7 @@ function suggestionRow(first) {
   function show(suggestion) {
     current = suggestion;
     setText(name, nameOf(suggestion.object));
-    setText(reason, sentence(suggestion.reason));
+    setText(reason, suggestion.reason);
     score.value = suggestion.score;
     const here = suggestionHere();
     const chosen = String(here !== null && keyOf(here) === keyOf(suggestion));

@@ -7,7 +7,10 @@ import { along, lane, markAt } from "./lane.js";
 
 const MOST_TICKS = 16;
 
-/** Multiples of 1, 2 or 5 times a power of ten. @param {number} frames */
+/**
+ * Multiples of 1, 2 or 5 times a power of ten.
+ * @param {number} frames
+ */
 function ticks(frames) {
   const least = Math.max(1, frames / MOST_TICKS);
   const power = 10 ** Math.floor(Math.log10(least));

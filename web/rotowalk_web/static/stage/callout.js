@@ -7,6 +7,7 @@ import { el, span } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
 import { sentence } from "../ui/wording.js";
+import { onStage } from "./view.js";
 
 /** @import { IconName } from "../ui/icons.js" */
 
@@ -29,7 +30,11 @@ function message() {
   if (!suggestion) return null;
   return isFixed(suggestion)
     ? ["check", "Keyframe added", "Press T to track again from it."]
-    : ["spot", nameOf(suggestion.object), sentence(suggestion.reason)];
+    : [
+        "spot",
+        `${nameOf(suggestion.object)}: ${suggestion.reason}`,
+        "Correct it, or press S for the next.",
+      ];
 }
 
 export class Callout extends Panel {
@@ -39,12 +44,18 @@ export class Callout extends Panel {
     let said = "";
     const show = () => {
       const parts = message();
+      const spot = suggestionHere();
       this.hidden = !parts;
+      this.classList.toggle(
+        "high",
+        spot !== null && onStage(spot).y > 0.6 * state.stageSize.height,
+      );
       if (!parts || parts.join() === said) return;
       said = parts.join();
       this.replaceChildren(icon(parts[0]), el("strong", {}, parts[1]), span("muted", parts[2]));
     };
     watch(["video", "session", "shown", "frameError", "obstacle", "suggestion"], show, this.signal);
+    watch(["view", "stageSize"], show, this.signal);
   }
 }
 

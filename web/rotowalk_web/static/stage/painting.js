@@ -5,7 +5,7 @@ import { isFixed, suggestionHere } from "../editor/review.js";
 import { outline } from "../masks/outline.js";
 import { frameSize, state } from "../store.js";
 import { sceneOf } from "./scene.js";
-import { currentView } from "./view.js";
+import { currentView, onStage } from "./view.js";
 
 /** @import { Shown } from "../editor/frames.js" */
 /** @import { Mask } from "../masks/mask.js" */
@@ -16,16 +16,20 @@ import { currentView } from "./view.js";
 
 /** From this zoom on, pixels are drawn as sharp squares. */
 const SHARP_SCALE = 4;
-const SHADE = "rgb(0 0 0 / 55%)";
+const SHADE = "rgb(0 0 0 / 38%)";
 const EXCLUDE = "#f2555a";
 
-/** A line that shows on any picture. @param {Context} context @param {Path2D} path @param {string} colour @param {number} width */
-function strokeShaded(context, path, colour, width) {
+/**
+ * A line that shows on any picture.
+ * @param {Context} context @param {Path2D} path @param {string} colour @param {number} width
+ * @param {number} scale That of the path's coordinates.
+ */
+function strokeShaded(context, path, colour, width, scale = 1) {
   context.strokeStyle = SHADE;
-  context.lineWidth = width + 2;
+  context.lineWidth = (width + 2) / scale;
   context.stroke(path);
   context.strokeStyle = colour;
-  context.lineWidth = width;
+  context.lineWidth = width / scale;
   context.stroke(path);
 }
 
@@ -36,23 +40,18 @@ function circle({ x, y }, radius) {
   return path;
 }
 
-/** The middle of a frame's pixel, on the stage. @param {Place} pixel */
-function onStage(pixel) {
-  const { scale, x, y } = currentView();
-  return { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale };
-}
-
 /** @param {Context} context @param {number} number @param {Mask} mask @param {boolean} stale */
 function paintMask(context, number, mask, stale) {
   const { scale } = currentView();
   const chosen = number === state.object;
-  context.fillStyle = context.strokeStyle = colourOf(number);
+  context.fillStyle = colourOf(number);
   context.globalAlpha = (chosen ? 0.42 : 0.32) * (stale ? 0.5 : 1);
   context.fill(outline(mask));
   context.globalAlpha = 1;
-  context.lineWidth = (chosen ? 2 : 1.25) / scale;
   context.setLineDash(stale ? [5 / scale, 4 / scale] : []);
-  context.stroke(outline(mask));
+  // Paler than the fill, so that it shows on an object that has the mask's own colour.
+  const pale = `color-mix(in srgb, ${colourOf(number)} ${chosen ? 35 : 70}%, white)`;
+  strokeShaded(context, outline(mask), pale, chosen ? 1.75 : 1.25, scale);
 }
 
 /** @param {Context} context @param {Point} point */

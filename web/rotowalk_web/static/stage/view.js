@@ -32,6 +32,15 @@ export function toFrame(place) {
   return { x: (place.x - x) / scale, y: (place.y - y) / scale };
 }
 
+/**
+ * The middle of a frame's pixel, on the stage.
+ * @param {Place} pixel
+ */
+export function onStage(pixel) {
+  const { scale, x, y } = currentView();
+  return { x: x + (pixel.x + 0.5) * scale, y: y + (pixel.y + 0.5) * scale };
+}
+
 /** @param {View} view */
 function setView({ scale, x, y }) {
   /** @param {number} offset @param {"width" | "height"} side */
@@ -62,7 +71,10 @@ export function pan(dx, dy) {
   setView({ scale, x: x + dx, y: y + dy });
 }
 
-/** Bring a place of the frame to the middle, unless the whole picture is fitted. @param {Place} place */
+/**
+ * Bring a place of the frame to the middle, unless the whole picture is fitted.
+ * @param {Place} place
+ */
 export function reveal(place) {
   if (!state.view) return;
   const { scale } = state.view;
