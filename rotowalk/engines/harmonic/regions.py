@@ -5,11 +5,12 @@ its level sets, in views of several sizes, the one that is cheapest to cut out i
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from rotowalk.arrays import Bools, Floats, Image, Ints
+from rotowalk.arrays import Floats, Image, Ints
 from rotowalk.engines.harmonic.stills import Still
 from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import means, pixel_grid
@@ -38,11 +39,19 @@ CENTRING = 2.0
 RESTRAINT = 1.5
 """A correction is seldom as large as the mask that it corrects."""
 
+CLEAR = 0.3
+SETTING = 10.0
+"""Around a region that costs less than CLEAR, one SETTING times its area is only where it lies.
+
+A dish or an arena has a sharper outline than the animal in it.
+"""
+
 
 class _Candidate(NamedTuple):
     cost: float
-    still: Still
-    nodes: Bools
+    region: Mask
+    clipped: bool
+    """It reaches the rim of its view, so it may go on beyond."""
 
 
 def clicked_region(frame: Image, click: Point, mask: Mask, opposed: Sequence[Point]) -> Mask:
@@ -50,10 +59,18 @@ def clicked_region(frame: Image, click: Point, mask: Mask, opposed: Sequence[Poi
     spot = Box(click.x, click.y, click.x + 1, click.y + 1)
     extent = max(Box.around([mask.box, spot]).size if mask else frame.shape[:2])
     doublings = int(np.ceil(np.log2(max(1, 1.5 * extent / SIDE))))
-    stills = [Still.build(frame, spot.grown(SIDE // 2 << n), SIDE) for n in range(doublings + 1)]
-    candidates = [_cheapest(still, click, mask, opposed) for still in stills]
-    _, still, nodes = min(candidates, key=lambda candidate: candidate.cost)
-    return still.mask(nodes)
+    stills = (Still.build(frame, spot.grown(SIDE // 2 << n), SIDE) for n in range(doublings + 1))
+    return reduce(_better, (_cheapest(still, click, mask, opposed) for still in stills)).region
+
+
+def _better(closer: _Candidate, wider: _Candidate) -> _Candidate:
+    if closer.clipped:
+        return wider
+    growth = wider.region.area / max(1, closer.region.area)
+    if wider.cost >= closer.cost or (closer.cost < CLEAR and growth > SETTING):
+        return closer
+    # The same region in both views has the finer outline in the closer one.
+    return closer._replace(cost=wider.cost) if abs(growth - 1) < 0.2 else wider
 
 
 def _cheapest(still: Still, click: Point, mask: Mask, opposed: Sequence[Point]) -> _Candidate:
@@ -81,7 +98,8 @@ def _cheapest(still: Still, click: Point, mask: Mask, opposed: Sequence[Point]) 
     # The mask's outline runs through superpixels, so those across it would leave slivers.
     beside = np.zeros_like(free)
     beside[first[chosen[second]]] = beside[second[chosen[first]]] = True
-    return _Candidate(float(costs.min()), still, chosen | (beside & ~free))
+    region = still.mask(chosen | (beside & ~free))
+    return _Candidate(float(costs.min()), region, bool((beside & free & still.rim).any()))
 
 
 def _costs(still: Still, order: Ints, weights: Floats, include: bool, mask_area: float) -> Floats:
