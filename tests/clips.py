@@ -62,6 +62,14 @@ def read_number(image):
     return sum(1 << bit for bit, cell in enumerate(cells) if cell.mean() > 127)
 
 
+def silence(output):
+    """Adds three seconds of sound, as the `before` of `write_video`."""
+    stream = output.add_stream("aac", 8000, layout="mono")
+    sound = av.AudioFrame.from_ndarray(np.zeros((1, 24_000), np.float32), "fltp", "mono")
+    sound.sample_rate, sound.pts = 8000, 0
+    return lambda: [*stream.encode(sound), *stream.encode()]
+
+
 def write_video(
     path,
     images,
@@ -78,19 +86,19 @@ def write_video(
 ):
     """Encode images, and return the path.
 
-    `times` are in seconds. `before(output)` can add streams ahead of the video, and returns their
-    packets. `configure(stream)` can set up the video stream.
+    `times` are in seconds. `before(output)` can add streams ahead of the video, and returns a
+    function that encodes their packets. `configure(stream)` can set up the video stream.
     """
     height, width = images[0].shape[:2]
     time_base = 1 / Fraction(fps) if times is None else Fraction(1, 1000)
     with av.open(path, "w", container, container_options=container_options) as output:
-        others = before(output) if before else []
+        others = before(output) if before else list
         stream = output.add_stream(codec, fps, options)
         stream.cctx.width, stream.cctx.height, stream.cctx.time_base = width, height, time_base
         stream.cctx.pix_fmt = pix_fmt or ("yuv444p" if width % 2 or height % 2 else "yuv420p")
         if configure:
             configure(stream)
-        output.mux(list(others))
+        output.mux(others())
         for n, image in enumerate(images):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "rgb24")
             frame.pts = n if times is None else round(times[n] / time_base)

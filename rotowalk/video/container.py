@@ -1,8 +1,7 @@
-"""A video file's packets, from FFmpeg, which is allowed to read nothing but that file."""
+"""A video file's packets and pictures, from FFmpeg, which may read nothing but that file."""
 
 import io
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -27,8 +26,10 @@ _SOUGHT_BY_BYTE = {"mpegts", "mpeg", "h264", "hevc", "mpegvideo"}
 
 _STILL_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"BM")
 
-_MAX_THREADS = 4
-"""Each decoding thread holds pictures of its own, and adds a frame of delay to a seek."""
+_THREADS = 4
+"""The same on every machine, since it decides which pictures are lost beside a damaged packet."""
+
+_TS_PACKET_SIZES = (188, 192, 204)
 
 _DURATION_SLACK = 0.25
 """Seconds by which a whole file may fall short of the duration in its header."""
@@ -56,7 +57,7 @@ class Container:
         self.decoder = self.stream.cctx
         self.decoder.options = {**max_pixels}
         self.decoder.thread_type = "AUTO"
-        self.decoder.thread_count = min(os.cpu_count() or 1, _MAX_THREADS)
+        self.decoder.thread_count = _THREADS
         self._broke_off = False
         self._ends: dict[int, int] = {}
 
@@ -111,19 +112,46 @@ class Container:
                 break
         return None
 
+    def decode(self, packets: Iterable[tuple[int, Packet]]) -> Iterator[tuple[int, av.VideoFrame]]:
+        """Pictures in display order from numbered packets, each with its packet's number.
+
+        A decoder carries a packet's timestamp over to its picture, however it reorders them.
+        Timestamps can be missing or repeat, so the number travels in their place. A damaged
+        packet costs its own picture, and decoding goes on. Among the very last packets, it also
+        costs those still in the decoder, which PyAV drains only up to an error.
+        """
+        for number, packet in chain(packets, [(0, None)]):
+            if packet is not None:
+                packet.pts = number
+            try:
+                frames = self.decoder.decode(packet)
+            except av.error.MemoryError:
+                raise
+            except av.FFmpegError:
+                continue
+            yield from ((frame.pts, frame) for frame in frames if frame.pts is not None)
+
     def ended_early(self) -> bool:
-        """Whether the file holds less than it promises. Ask after the last packet."""
+        """Whether the file holds less than it promises. Ask after the last picture."""
+        if self._broke_off:
+            return True
+        size = self._input.size or 0
+        match self._input.format.name.partition(",")[0]:
+            case "mov":
+                entries = self.stream.index_entries
+                return entries[len(entries) - 1].pos >= size
+            case "mpegts":
+                return all(size % packet for packet in _TS_PACKET_SIZES)
+            case "avi":  # FFmpeg scales this format's duration to the file's size.
+                return self._falls_short_of(self.stream.frames * float(self.stream.time_base))
+            case "matroska" if self._input.duration_estimation_method == "stream":
+                return self._falls_short_of(self.seconds or 0)
+        return False
+
+    def _falls_short_of(self, seconds: float) -> bool:
         streams = self._input.streams
         reached = max(end * float(streams[n].time_base) for n, end in self._ends.items())
-        promised = self.seconds if self._input.duration_estimation_method == "stream" else None
-        if self._input.format.name == "avi":  # FFmpeg scales its duration to the file's size.
-            promised = self.stream.frames * float(self.stream.time_base)
-        entries = self.stream.index_entries
-        return (
-            self._broke_off
-            or (promised is not None and reached < promised - _DURATION_SLACK)
-            or (len(entries) > 0 and entries[len(entries) - 1].pos >= (self._input.size or 0))
-        )
+        return reached < seconds - _DURATION_SLACK
 
     def close(self) -> None:
         self._resources.close()

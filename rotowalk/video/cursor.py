@@ -9,7 +9,6 @@ import numpy as np
 
 from rotowalk.errors import BadVideo
 from rotowalk.video.container import Container, Packet
-from rotowalk.video.decoding import decode
 from rotowalk.video.index import IFrame, VideoIndex
 from rotowalk.video.limits import Limits
 
@@ -101,8 +100,8 @@ class Cursor:
             self.close()
             self._container = Container(self._path, self._limits)
             packets = islice(self._container.packets(), first, None)
-        decoder = self._container.decoder
-        self._pictures = decode(decoder, self._hurried(decoder, enumerate(packets, first)))
+        numbered = self._hurried(self._container.decoder, enumerate(packets, first))
+        self._pictures = self._container.decode(numbered)
 
     def _hurried(
         self, decoder: av.VideoCodecContext, packets: Iterator[tuple[int, Packet]]

@@ -36,29 +36,22 @@ def orientation_of(frame: av.VideoFrame) -> Orientation:
     return Orientation(False, a < 0, d < 0)
 
 
-def displayed_size(frame: av.VideoFrame, stream: av.VideoStream) -> tuple[int, int]:
-    aspect = float(stream.sample_aspect_ratio or 1)
-    return orientation_of(frame).size(max(1, round(frame.width * aspect)), frame.height)
-
-
 class Display:
     """Converts a video's pictures to one displayed size, even if the stored size changes."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self._size = width, height
+    def __init__(self, width: int, height: int, orientation: Orientation) -> None:
+        self._size, self._orientation = orientation.size(width, height), orientation
         self._reformatter = VideoReformatter()
 
     def image(self, frame: av.VideoFrame) -> Image:
-        orientation = orientation_of(frame)
-        width, height = orientation.size(*self._size)
         hdr = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
         pixels = self._reformatter.reformat(
-            frame, width, height, "rgb48le" if hdr else "rgb24", interpolation="BICUBIC", threads=1
+            frame, *self._size, "rgb48le" if hdr else "rgb24", interpolation="BICUBIC", threads=1
         ).to_ndarray()
         if hdr:
-            linear = cv2.transform(_to_linear(frame.color_trc)[pixels], _BT2020_TO_BT709)
-            pixels = _to_srgb()[linear]
-        return orientation.display(np.asarray(pixels, np.uint8))
+            linear = _to_linear(frame.color_trc)[np.asarray(pixels, np.uint16)]
+            pixels = _to_srgb()[np.asarray(cv2.transform(linear, _BT2020_TO_BT709), np.uint16)]
+        return self._orientation.display(np.asarray(pixels, np.uint8))
 
 
 @cache

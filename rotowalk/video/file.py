@@ -12,7 +12,7 @@ from rotowalk.video.display import Display
 from rotowalk.video.index import VideoIndex
 from rotowalk.video.limits import Limits
 
-_RUN_BYTES = 80 * 10**6
+_RUN_BYTES = 64 * 10**6
 """Decoded frames that each of the two fronts may hold while it goes backwards."""
 
 _RECENT_BYTES = 20 * 10**6
@@ -35,7 +35,7 @@ class FileVideo:
         self.info = index.info
         self._times = index.frames[:, 0]
         self._map = FrameMap(index)
-        self._display = Display(self.info.width, self.info.height)
+        self._display = Display(self.info.width, self.info.height, index.orientation)
         self._fronts = [_Front(Cursor(path, limits, self._map)) for _ in range(2)]
         """The one that was used last comes last."""
         self._asked: deque[int] = deque(maxlen=8)

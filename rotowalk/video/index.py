@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rotowalk.errors import BadVideo
+from rotowalk.video.pictures import Orientation
 from rotowalk.video.source import VideoInfo
 
 Table = NDArray[np.int64]
@@ -34,12 +35,13 @@ class IFrame(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class VideoIndex:
-    """A video file has `frames` and `iframes`, and a sequence of images has `names`."""
+    """A sequence of images has only `info` and `names`, and a video file all but `names`."""
 
     info: VideoInfo
     frames: Table = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """For each frame, its time in microseconds and the number of the packet that holds it."""
     iframes: Table = field(default_factory=lambda: np.empty((0, len(IFrame._fields)), np.int64))
+    orientation: Orientation = field(default_factory=Orientation)
     names: Sequence[str] = ()
     """The images in order. During a scan there can be more of them than `info.frames`."""
 
@@ -53,6 +55,7 @@ class VideoIndex:
         header = json.dumps(
             {
                 "info": asdict(self.info),
+                "orientation": self.orientation._asdict(),
                 "names": list(islice(self.names, self.info.frames)),
                 "shapes": [table.shape for table in tables],
             }
@@ -76,7 +79,8 @@ class VideoIndex:
             tables.append(steps.cumsum(axis=1, dtype=np.int64).T)
             offset += steps.nbytes
         frames, iframes = tables
-        return cls(VideoInfo(**header["info"]), frames, iframes, header["names"])
+        orientation = Orientation(**header["orientation"])
+        return cls(VideoInfo(**header["info"]), frames, iframes, orientation, header["names"])
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,10 @@ class Folder:
         self._path = path
 
     def names(self) -> list[str]:
-        names = [path.name for path in self._path.iterdir() if is_image_name(path.name)]
+        try:
+            names = [path.name for path in self._path.iterdir() if is_image_name(path.name)]
+        except OSError as error:
+            raise BadVideo(f"the folder cannot be read: {error.strerror}") from error
         if not names:
             raise BadVideo(f"the folder has no images ({_KINDS}) directly in it")
         return _in_natural_order(names)

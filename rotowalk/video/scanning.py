@@ -1,6 +1,5 @@
 """One pass over a video file, which numbers its frames and finds where decoding can begin."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -12,10 +11,10 @@ from av.video.frame import PictureType
 
 from rotowalk.errors import BadVideo
 from rotowalk.video.container import NO_TIMESTAMP, Container, Packet
-from rotowalk.video.decoding import decode
-from rotowalk.video.display import displayed_size
+from rotowalk.video.display import orientation_of
 from rotowalk.video.index import IFrame, Scanned, Table, VideoIndex
 from rotowalk.video.limits import Limits
+from rotowalk.video.pictures import Orientation
 from rotowalk.video.source import DEFAULT_FPS, VideoInfo
 
 _MICROSECONDS = 10**6
@@ -23,8 +22,8 @@ _MICROSECONDS = 10**6
 _RATE_TOLERANCE = 0.002
 """A measured rate this close to the header's differs from it only by rounded timestamps."""
 
-_MAX_REORDER = 16
-"""The most pictures that a decoder holds back to put them in order."""
+_RESTART = 4
+"""A timestamp that goes back by more frames than this is a new start, and not jitter."""
 
 
 def scan_file(path: Path, limits: Limits, due: Callable[[], bool]) -> Iterator[Scanned]:
@@ -34,7 +33,7 @@ def scan_file(path: Path, limits: Limits, due: Callable[[], bool]) -> Iterator[S
         limits.check_frames(stream.frames)
         indexer = _Indexer(container, limits)
         expected = stream.frames or round((container.seconds or 0) * indexer.rate)
-        for number, frame in decode(container.decoder, indexer.packets()):
+        for number, frame in container.decode(indexer.packets()):
             indexer.add(number, frame)
             if due():
                 index = indexer.index(ended_early=False)
@@ -44,7 +43,7 @@ def scan_file(path: Path, limits: Limits, due: Callable[[], bool]) -> Iterator[S
                 f"no frame of the {stream.name} video can be decoded: it is damaged, or its"
                 f" frames are over the limit of {limits.pixels:,} pixels"
             )
-        index = indexer.index(container.ended_early() or any(indexer.damaged))
+        index = indexer.index(container.ended_early())
         yield Scanned(index, index.info.frames)
 
 
@@ -61,12 +60,10 @@ class _Indexer:
         self._container, self._limits = container, limits
         stream = container.stream
         self.rate = float(stream.guessed_rate or stream.average_rate or DEFAULT_FPS)
-        self.damaged: deque[bool] = deque(maxlen=_MAX_REORDER)
-        """Whether the latest packet's picture is incomplete, for each of the last frames."""
         self._clock = _Clock(float(stream.time_base), self.rate)
         self._frames, self._iframes = _Rows(2), _Rows(len(IFrame._fields))
         self._sent: dict[int, _Sent] = {}
-        self._latest = -1
+        self._orientation = Orientation()
         self._size = 0, 0
 
     @property
@@ -80,7 +77,6 @@ class _Indexer:
                 pts, dts = (NO_TIMESTAMP if t is None else t for t in (packet.pts, packet.dts))
                 entry = packet.pos, packet.size, pts, dts
             self._sent[number] = _Sent(packet.pts, entry)
-            self._latest = number
             yield number, packet
 
     def add(self, packet: int, frame: av.VideoFrame) -> None:
@@ -89,13 +85,14 @@ class _Indexer:
             return
         self._limits.check_frames(self.count + 1)
         if not self.count:
-            self._size = displayed_size(frame, self._container.stream)
+            self._orientation = orientation_of(frame)
+            aspect = float(self._container.stream.sample_aspect_ratio or 1)
+            self._size = self._orientation.size(max(1, round(frame.width * aspect)), frame.height)
             self._limits.check_size(*self._size)
         # Streams that refresh gradually flag pictures that still depend on earlier ones.
         if sent.entry and frame.key_frame and frame.pict_type in (PictureType.I, PictureType.NONE):
             self._iframes.append((self.count, packet, *sent.entry))
         self._frames.append((self._clock.time(frame.dts if sent.pts is None else sent.pts), packet))
-        self.damaged.append(packet == self._latest and bool(frame.decode_error_flags))
 
     def index(self, ended_early: bool) -> VideoIndex:
         frames = self._frames.table
@@ -104,7 +101,7 @@ class _Indexer:
             measured = (self.count - 1) * _MICROSECONDS / int(frames[-1, 0])
             fps = measured if abs(measured / fps - 1) > _RATE_TOLERANCE else fps
         info = VideoInfo(self.count, *self._size, fps, ended_early)
-        return VideoIndex(info, frames, self._iframes.table)
+        return VideoIndex(info, frames, self._iframes.table, self._orientation)
 
 
 class _Clock:
@@ -112,19 +109,21 @@ class _Clock:
 
     def __init__(self, time_base: float, rate: float) -> None:
         self._tick = time_base * _MICROSECONDS
-        self._step = _MICROSECONDS / rate
+        self._step = max(_MICROSECONDS / rate, 2)
         self._origin: float | None = None
         self._now = -self._step
 
     def time(self, stamp: int | None) -> int:
+        following = self._now + self._step
         if stamp is None:
-            self._now += max(self._step, 1)
+            self._now = following
             return round(self._now)
         moment = stamp * self._tick
         # Recordings that were joined end to end start their timestamps again.
-        if self._origin is None or moment - self._origin < self._now - 4 * self._step:
-            self._origin = moment - (self._now + self._step)
-        self._now = max(moment - self._origin, self._now + 2 if self._now >= 0 else 0)
+        if self._origin is None or moment - self._origin < self._now - _RESTART * self._step:
+            self._origin = moment - following
+        moment -= self._origin
+        self._now = moment if moment >= self._now + 1 else self._now + self._step / 2
         return round(self._now)
 
 

@@ -1,10 +1,11 @@
 """A folder or zip of images, as a video."""
 
+import struct
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 import PIL.Image
@@ -102,7 +103,8 @@ def _displayed_size(images: Folder | Zip, name: str) -> tuple[int, int]:
 def _orientation(picture: PIL.Image.Image) -> Orientation:
     # `getexif` would decode a whole PNG in search of the tag. Pillow turns a TIFF by itself.
     exif = PIL.Image.Exif()
-    exif.load(picture.info.get("exif", b""))
+    with suppress(SyntaxError, struct.error):  # Viewers show a picture whose EXIF is broken.
+        exif.load(picture.info.get("exif", b""))
     return _EXIF_ORIENTATIONS.get(exif.get(Base.Orientation, 1), Orientation())
 
 
