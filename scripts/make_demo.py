@@ -47,7 +47,7 @@ LILY_PADS = [(28, 330, 52, 0.6), (98, 366, 36, 4.4), (612, 26, 46, 2.5), (640, 9
 def step(distance: Floats, softness: float) -> Floats:
     """Rises smoothly from 0 to 1 as the distance passes through 0."""
     t = np.clip(distance / softness + 0.5, 0, 1)
-    return t * t * (3 - 2 * t)
+    return np.asarray(t * t * (3 - 2 * t))
 
 
 def mix(under: Floats | Colour, over: Floats | Colour, share: Floats) -> Floats:
@@ -80,7 +80,7 @@ def pond_floor(rng: np.random.Generator) -> Floats:
         floor[near] *= 1 - 0.16 * step(1.2 - reach, 0.6)[..., None]
         floor[near] = mix(floor[near], stone * light[..., None], 0.8 * step(1 - reach, 0.15))
     glow = 1.22 - 0.55 * ((X / WIDTH - 0.45) ** 2 + (Y / HEIGHT - 0.45) ** 2) ** 0.6
-    return blur(floor, 0.8) * (glow + 0.025 * clouds(rng, 30))[..., None]
+    return np.asarray(blur(floor, 0.8) * (glow + 0.025 * clouds(rng, 30))[..., None])
 
 
 def caustics(warp: Floats, seconds: float) -> Floats:

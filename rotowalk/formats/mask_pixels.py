@@ -79,8 +79,12 @@ def from_rgba(rgba: Bytes) -> Labels:
     alpha = rgba[..., 3]
     covered = alpha > alpha.max() // 2
     red, green, blue = (rgba[..., channel] * covered for channel in range(3))
-    if covered.all() and np.array_equal(red, green) and np.array_equal(red, blue):
-        return from_grey(red)
+    if np.array_equal(red, green) and np.array_equal(red, blue):
+        white = red == _WHITE
+        if white.any() and np.array_equal(white, red > 0):  # A brush's canvas: spare it the rest.
+            return white.view(np.uint8)
+        if covered.all():
+            return from_grey(red)
     labels = _from_colours(red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue)
     if covered.all():
         if labels is None:

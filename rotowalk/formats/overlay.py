@@ -31,15 +31,17 @@ _COLOURS = np.array([object_colour(number) for number in range(256)], np.uint8)
 
 
 def write(annotation: Annotation, path: Path) -> Iterator[int]:
-    _check_destination(path)
+    with drafted(path) as draft:
+        _check_destination(path)
+        yield from _encode(annotation, draft)
+
+
+def _encode(annotation: Annotation, path: Path) -> Iterator[int]:
     info = annotation.video.info
-    with (
-        drafted(path) as draft,
-        av.open(draft, "w", "mp4", container_options={"movflags": "faststart"}) as output,
-    ):
+    with av.open(path, "w", "mp4", container_options={"movflags": "faststart"}) as output:
         output.metadata["comment"] = _COMMENT
         rate = Fraction(info.fps / annotation.frames.step).limit_denominator(1001 * 64)
-        # With B-frames, MP4 gets the length of a video of variable rate wrong.
+        # Without B-frames, an MP4 needs no edit list to keep a variable rate.
         stream = output.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20", "bf": "0"})
         encoder = stream.cctx
         # Browsers play only 4:2:0, which needs even sides.
