@@ -82,7 +82,7 @@ def from_rgba(rgba: Bytes) -> Labels:
     if np.array_equal(red, green) and np.array_equal(red, blue):
         white = red == _WHITE
         if white.any() and np.array_equal(white, red > 0):  # A brush's canvas: spare it the rest.
-            return white.view(np.uint8)
+            return np.asarray(white, np.uint8)
         if covered.all():
             return from_grey(red)
     labels = _from_colours(red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue)
