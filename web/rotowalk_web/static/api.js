@@ -6,8 +6,10 @@ import { sentence } from "./ui/wording.js";
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
-const SIGNED_OUT =
-  "You are signed out. Open a new sign-in link in another tab, then carry on here.";
+const SIGNED_OUT = "You are signed out. Sign in again in another tab, then carry on here.";
+
+/** @param {ArrayBuffer} bytes */
+const asText = (bytes) => new TextDecoder().decode(bytes);
 
 /** A request that failed, with a message for the person. */
 export class ApiError extends Error {
@@ -38,7 +40,7 @@ function refusal(status, body) {
  * @param {string} path
  * @param {Blob | object} [body] Sent as JSON unless it is a Blob.
  * @param {Record<string, string>} [headers]
- * @returns {Promise<Blob>}
+ * @returns {Promise<ArrayBuffer>}
  */
 async function request(method, path, body, headers) {
   const content =
@@ -48,16 +50,16 @@ async function request(method, path, body, headers) {
   let response, answer;
   try {
     response = await fetch(ROOT + path, { method, headers, body: content });
-    answer = await response.blob();
+    answer = await response.arrayBuffer();
   } catch {
     throw new ApiError(0, UNREACHABLE);
   }
-  if (!response.ok) throw refusal(response.status, await answer.text());
+  if (!response.ok) throw refusal(response.status, asText(answer));
   return answer;
 }
 
 /** @param {Parameters<typeof request>} args */
-const json = async (...args) => JSON.parse(await (await request(...args)).text());
+const json = async (...args) => JSON.parse(asText(await request(...args)));
 
 /** @param {string} path */
 const items = async (path) => (await json("GET", path)).items;
@@ -80,7 +82,8 @@ export const deleteVideo = (id) => request("DELETE", `/videos/${id}`);
 /** @param {string} id */
 export const thumbnailUrl = (id) => `${ROOT}/videos/${id}/frames/0?size=560`;
 /** @param {string} id @param {number} frame */
-export const picture = (id, frame) => request("GET", `/videos/${id}/frames/${frame}`);
+export const picture = async (id, frame) =>
+  new Blob([await request("GET", `/videos/${id}/frames/${frame}`)]);
 
 /**
  * Uses XMLHttpRequest, because fetch does not report how much has been sent.
@@ -126,7 +129,7 @@ export const suggestions = (id) => items(`/sessions/${id}/suggestions`);
 export async function masks(id, frame, object) {
   const query = object ? `&object=${object}` : "";
   const png = await request("GET", `/sessions/${id}/masks/${frame}?missing=empty${query}`);
-  return png.size ? png : null;
+  return png.byteLength ? png : null;
 }
 
 /**

@@ -19,7 +19,7 @@
  * @property {string} id
  * @property {"queued" | "running" | "succeeded" | "failed" | "cancelled"} state
  * @property {number} done
- * @property {number | null} total
+ * @property {number} total
  * @property {string | null} error
  */
 

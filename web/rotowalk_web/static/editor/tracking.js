@@ -14,12 +14,9 @@ export const marked = () => opened().session.objects.filter(({ keyframes }) => k
 /** The most frames on which any one marked object has a stale mask, or none. */
 export function framesToTrack() {
   const { frames } = opened().video;
-  const left = marked().map(({ number, keyframes }) => {
-    const fresh = laneOf(number)?.fresh ?? [];
-    const covered = fresh.reduce((sum, [start, stop]) => sum + stop - start, 0);
-    const apart = keyframes.filter((at) => !fresh.some(([from, to]) => from <= at && at < to));
-    return frames - covered - apart.length;
-  });
+  const left = marked().map(({ number }) =>
+    (laneOf(number)?.fresh ?? []).reduce((rest, [start, stop]) => rest - (stop - start), frames),
+  );
   return Math.max(0, ...left);
 }
 

@@ -21,7 +21,8 @@ function card(cover, title, action) {
 function describe(video) {
   if (video.status === "failed") return sentence(video.error ?? "it could not be read");
   const frames = counted(video.frames, "frame");
-  if (video.status === "processing") return video.frames ? `Reading… ${frames}` : "Reading…";
+  if (video.status === "processing")
+    return video.frames ? `Reading… ${frames}` : "Waiting to be read";
   const facts = `${frames} · ${video.width}×${video.height}`;
   return video.ended_early ? `${facts} · the recording ends early` : facts;
 }

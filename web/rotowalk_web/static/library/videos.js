@@ -18,11 +18,14 @@ export async function listVideos(cursor) {
   update({ videos: [...(cursor ? listed() : []), ...page.items], moreVideos: page.next_cursor });
 }
 
-/** Ask again about the videos that are still being read. */
+/** Ask again about the videos that are still being read. One may have been deleted since. */
 export async function refreshVideos() {
   for (const { id } of listed().filter((video) => video.status === "processing")) {
-    const latest = await api.video(id);
-    update({ videos: listed().map((video) => (video.id === id ? latest : video)) });
+    const latest = await api.video(id).catch((error) => {
+      if (error.status !== 404) throw error;
+      return [];
+    });
+    update({ videos: listed().flatMap((video) => (video.id === id ? latest : video)) });
   }
 }
 

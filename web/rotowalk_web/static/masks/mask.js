@@ -38,7 +38,7 @@ export function enlarged(mask, box) {
 
 /**
  * The mask of each object in a picture of object numbers.
- * @param {Blob | null} png
+ * @param {ArrayBuffer | null} png
  * @returns {Promise<Map<number, Mask>>}
  */
 export async function masksIn(png) {

@@ -32,9 +32,8 @@ function paeth(left, up, corner) {
  */
 const PREDICTORS = [null, (left) => left, (_, up) => up, (left, up) => (left + up) >> 1, paeth];
 
-/** @param {Blob} png @returns {Promise<Raster>} Its palette indices. */
-export async function readIndexedPng(png) {
-  const bytes = await png.arrayBuffer();
+/** @param {ArrayBuffer} bytes @returns {Promise<Raster>} Its palette indices. */
+export async function readIndexedPng(bytes) {
   const view = new DataView(bytes);
   const [width, height] = [view.getUint32(16), view.getUint32(20)];
   const [depth, kind, , , interlaced] = new Uint8Array(bytes, 24, 5);

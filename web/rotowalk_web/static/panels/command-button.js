@@ -29,5 +29,12 @@ export function commandButton(command, signal, className = "icon-button", ...chi
   return node;
 }
 
-/** @param {Command} command */
-export const keyHint = (command) => el("kbd", {}, command.keys[0]);
+/**
+ * The key, drawn by the style sheet, so that voice control does not take it for part of the label.
+ * @param {Command} command
+ */
+export function keyHint(command) {
+  const hint = el("kbd");
+  hint.dataset.key = command.keys[0];
+  return hint;
+}

@@ -9,7 +9,7 @@ import { commandButton, keyHint } from "./command-button.js";
 
 /** @import { SessionObject } from "../schemas.js" */
 
-const LONGEST_NAME = 100;
+const LONGEST_NAME = 255;
 
 /**
  * What the object has on the frame on screen.

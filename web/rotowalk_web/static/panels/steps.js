@@ -4,7 +4,8 @@ import { div, el } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
 
-const DISMISSED = "rotowalk.steps-dismissed";
+/** Holds the id of the first session that reached the last step. No other shows the steps. */
+const LEARNT_IN = "rotowalk.steps-learnt-in";
 
 /** @param {string} name */
 const key = (name) => el("kbd", {}, name);
@@ -20,13 +21,14 @@ function currentStep() {
   return opened().session.job?.state === "succeeded" ? 2 : 1;
 }
 
-/** The three steps of the work, for newcomers, until they dismiss them. */
+/** The three steps of the work, shown in a newcomer's first session. */
 export class Steps extends Panel {
   /** @override */
   build() {
-    this.hidden = localStorage.getItem(DISMISSED) !== null;
+    const { id } = opened().session;
+    this.hidden = (localStorage.getItem(LEARNT_IN) ?? id) !== id;
     const dismiss = () => {
-      localStorage.setItem(DISMISSED, "yes");
+      localStorage.setItem(LEARNT_IN, "none");
       this.hidden = true;
     };
     const steps = Object.entries(instructions()).map(([title, words]) => ({
@@ -38,12 +40,14 @@ export class Steps extends Panel {
       div("row", list, iconButton("close", "Hide these steps", dismiss)),
       ...steps.map(({ text }) => text),
     );
-    const show = () =>
+    const show = () => {
+      if (currentStep() === 2 && !this.hidden) localStorage.setItem(LEARNT_IN, id);
       steps.forEach(({ item, text }, place) => {
         text.hidden = place !== currentStep();
         item.ariaCurrent = text.hidden ? null : "step";
         item.classList.toggle("done", place < currentStep());
       });
+    };
     watch(["session"], show, this.signal);
   }
 }

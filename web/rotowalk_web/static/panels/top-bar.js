@@ -1,7 +1,7 @@
 /** @file The video's name, whether the work is saved, and the buttons that move it on. */
 
 import { MARK, VIEW, WORK } from "../editor/commands.js";
-import { framesToTrack, progressOf, stopTracking } from "../editor/tracking.js";
+import { framesToTrack, marked, progressOf, stopTracking } from "../editor/tracking.js";
 import { isActive } from "../polling.js";
 import { LIBRARY } from "../route.js";
 import { opened, state, watch } from "../store.js";
@@ -35,8 +35,7 @@ export class TopBar extends Panel {
       commandButton(MARK.redo, signal),
       commandButton(VIEW.help, signal),
       span("divider"),
-      ...this.#tracking(),
-      commandButton(WORK.export, signal, "button", "Export"),
+      ...this.#trackAndExport(),
     );
   }
 
@@ -52,8 +51,10 @@ export class TopBar extends Panel {
     return node;
   }
 
-  #tracking() {
+  /** The button that comes next in the work stands out. */
+  #trackAndExport() {
     const start = commandButton(WORK.track, this.signal, "button", "Track", keyHint(WORK.track));
+    const finish = commandButton(WORK.export, this.signal, "button", "Export");
     const bar = el("progress", { ariaLabel: "Tracking" });
     const text = span("");
     const progress = div("tracking", text, bar, iconButton("close", "Stop tracking", stopTracking));
@@ -61,6 +62,7 @@ export class TopBar extends Panel {
       const { video, session } = opened();
       const job = isActive(session.job) ? session.job : null;
       start.classList.toggle("primary", !job && framesToTrack() > 0);
+      finish.classList.toggle("primary", marked().length > 0 && framesToTrack() === 0);
       progress.hidden = !job;
       if (!job) return;
       bar.value = progressOf(job);
@@ -68,7 +70,7 @@ export class TopBar extends Panel {
       setText(text, job.done ? `Tracking ${percent(bar.value)}` : waiting);
     };
     watch(["session", "timeline", "video"], show, this.signal);
-    return [progress, start];
+    return [progress, start, finish];
   }
 }
 

@@ -16,21 +16,25 @@ import { currentView, onStage } from "./view.js";
 
 /** From this zoom on, pixels are drawn as sharp squares. */
 const SHARP_SCALE = 4;
-const SHADE = "rgb(0 0 0 / 38%)";
+const SHADE = "rgb(0 0 0 / 80%)";
 const EXCLUDE = "#f2555a";
+
+/** @typedef {(context: Context, path: Path2D, colour: string, width: number) => void} Stroker */
+
+/** @type {Stroker} */
+function strokeWith(context, path, colour, width) {
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.stroke(path);
+}
 
 /**
  * A line that shows on any picture.
- * @param {Context} context @param {Path2D} path @param {string} colour @param {number} width
- * @param {number} scale That of the path's coordinates.
+ * @type {Stroker}
  */
-function strokeShaded(context, path, colour, width, scale = 1) {
-  context.strokeStyle = SHADE;
-  context.lineWidth = (width + 2) / scale;
-  context.stroke(path);
-  context.strokeStyle = colour;
-  context.lineWidth = width / scale;
-  context.stroke(path);
+function strokeShaded(context, path, colour, width) {
+  strokeWith(context, path, SHADE, width + 2);
+  strokeWith(context, path, colour, width);
 }
 
 /** @param {Place} centre @param {number} radius */
@@ -47,11 +51,14 @@ function paintMask(context, number, mask, stale) {
   context.fillStyle = colourOf(number);
   context.globalAlpha = (chosen ? 0.42 : 0.32) * (stale ? 0.5 : 1);
   context.fill(outline(mask));
-  context.globalAlpha = 1;
   context.setLineDash(stale ? [5 / scale, 4 / scale] : []);
+  const width = chosen ? 1.75 : 1.5;
   // Paler than the fill, so that it shows on an object that has the mask's own colour.
-  const pale = `color-mix(in srgb, ${colourOf(number)} ${chosen ? 35 : 70}%, white)`;
-  strokeShaded(context, outline(mask), pale, chosen ? 1.75 : 1.25, scale);
+  const pale = `color-mix(in srgb, ${colourOf(number)} ${chosen ? 35 : 60}%, white)`;
+  context.globalAlpha = 0.45;
+  strokeWith(context, outline(mask), SHADE, (width + 2) / scale);
+  context.globalAlpha = 1;
+  strokeWith(context, outline(mask), pale, width / scale);
 }
 
 /** @param {Context} context @param {Point} point */

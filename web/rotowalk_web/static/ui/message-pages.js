@@ -20,11 +20,11 @@ export const signedOutPage = (linkFailed) =>
     el(
       "p",
       {},
-      "Rotowalk prints a sign-in link when it starts in a terminal. A link works once, and only " +
-        "for a short while. For a new one, stop the server and start it again:",
+      "Open the link that Rotowalk printed when it started. A link works once, and only for a " +
+        "short while. For a new one, run this where Rotowalk runs:",
     ),
-    el("pre", {}, "rotowalk serve"),
-    el("p", {}, "Your videos and masks stay as they are."),
+    el("pre", {}, `rotowalk token --link --url ${location.origin}`),
+    el("p", {}, "If the server was started with --data or --database, add the same here."),
   );
 
 /** @param {ApiError} error */
