@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.editor import Editor, client_of
+from tests.clips import moving_shapes, write_video
+from tests.needs import need
+from tests.processes import PATIENCE, eventually, serving
+
+WINDOW = {"width": 1280, "height": 720}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=PATIENCE * 1000)
+        yield playwright.chromium.launch(executable_path=need("chromium"))
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    need("chromium")
+    with serving(tmp_path_factory.mktemp("data")) as service:
+        yield service
+
+
+@pytest.fixture
+def api(site):
+    """A client of a service whose library starts out empty."""
+    with client_of(site) as client:
+        for video in client.get("/videos").json()["items"]:
+            client.delete(f"/videos/{video['id']}").raise_for_status()
+        yield client
+
+
+@pytest.fixture
+def expected_errors():
+    """Patterns of the console errors that a test provokes. Any other fails it."""
+    return []
+
+
+@pytest.fixture
+def new_page(browser, expected_errors):
+    """Opens a page in a browser profile of its own."""
+    errors, pages = [], []
+
+    def open_page(**options):
+        page = browser.new_page(viewport=WINDOW, **options)
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert [e for e in errors if not any(re.search(known, e) for known in expected_errors)] == []
+
+
+@pytest.fixture
+def library(new_page, site, api):
+    """Opens the library, signed in."""
+
+    def open_library(**options):
+        page = new_page(**options)
+        page.goto(site.sign_in_link)
+        expect(page.get_by_role("heading", name="Videos")).to_be_visible()
+        return page
+
+    return open_library
+
+
+@pytest.fixture
+def edit(library, api, tmp_path):
+    """Opens the editor on a video of these images."""
+
+    def open_editor(images, name="clip.mp4", **options):
+        content = write_video(tmp_path / "clip.mp4", images, options={"crf": "12"}).read_bytes()
+        video = api.post("/videos", params={"name": name}, content=content).json()
+        eventually(lambda: api.get(f"/videos/{video['id']}").json()["status"] != "processing")
+        page = library(**options)
+        page.get_by_role("link", name=name).click()
+        return Editor(page, api)
+
+    return open_editor
+
+
+@pytest.fixture(scope="session")
+def shapes():
+    """(images, labels) of two objects."""
+    return moving_shapes(objects=2)
+
+
+@pytest.fixture
+def truth(shapes):
+    return shapes[1]
+
+
+@pytest.fixture
+def editor(edit, shapes):
+    return edit(shapes[0])

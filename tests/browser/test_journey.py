@@ -1,0 +1,97 @@
+import zipfile
+
+import av
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.editor import Editor, iou, labels_of, middle
+from tests.clips import write_video
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
+    return started.value.path()
+
+
+def test_an_uploaded_video_and_two_clicks_give_true_masks(library, api, shapes, tmp_path):
+    images, truth = shapes
+    page = library()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a video").click()
+    chooser.value.set_files(write_video(tmp_path / "two shapes.mp4", images))
+    page.get_by_role("link", name="two shapes.mp4").click()
+
+    editor = Editor(page, api)
+    step = page.get_by_role("list", name="Steps").locator("[aria-current]")
+    expect(step).to_have_text("Click")
+    editor.click(*middle(truth[0] == 1))
+    page.get_by_role("button", name="Add object").click()
+    editor.click(*middle(truth[0] == 2))
+    expect(step).to_have_text("Track")
+    editor.track()
+    expect(step).to_have_text("Fix")
+
+    page.get_by_role("button", name="Export").click()
+    with zipfile.ZipFile(download(page, "Export")) as archive:
+        masks = [labels_of(archive.read(name)) for name in sorted(archive.namelist())]
+    for mask, labels in zip(masks, truth, strict=True):
+        assert min(iou(mask == number, labels == number) for number in (1, 2)) > 0.75
+
+
+def test_exporting_before_tracking_offers_to_track_first(editor, truth):
+    editor.click(*middle(truth[0] == 1))
+    editor.press("Control+e")
+    dialog = editor.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("stale or missing on 23 frames")
+    dialog.get_by_label("overlay").check()
+    with av.open(str(download(editor.page, "Track, then export"))) as video:
+        assert sum(1 for _ in video.decode(video=0)) == len(truth)
+
+
+def test_masks_arrive_during_tracking_and_stay_when_it_is_stopped(edit, shapes):
+    images, truth = shapes
+    editor = edit((images + images[::-1]) * 60)
+    editor.click(*middle(truth[0] == 1))
+    editor.press("f")
+    objects = editor.page.get_by_role("list", name="Objects")
+    expect(objects).to_contain_text("No mask")
+    editor.press("t")
+    expect(objects).to_contain_text("Tracked")
+    editor.page.get_by_role("button", name="Stop tracking").click()
+    expect(editor.page.get_by_role("progressbar", name="Tracking")).to_be_hidden()
+    assert editor.get(editor.session)["job"]["state"] == "cancelled"
+    assert iou(editor.saved_labels(1) == 1, truth[1] == 1) > 0.75
+
+
+def test_one_key_goes_to_the_suggested_frame_object_and_spot(edit, shapes):
+    images, truth = shapes
+    # Object 2 fades into the ground, which must leave the engine in doubt.
+    faded = [image.copy() for image in images]
+    for frame in range(12, 18):
+        where = truth[frame] == 2
+        faded[frame][where] = (images[frame][where] * 0.4 + images[0][0, 0] * 0.6).astype(np.uint8)
+    editor = edit(faded)
+    editor.click(*middle(truth[0] == 1))
+    editor.press("n")
+    editor.click(*middle(truth[0] == 2))
+    editor.track()
+    suggestions = editor.get(f"{editor.session}/suggestions")["items"]
+    best = suggestions[0]
+    rows = editor.page.get_by_role("list", name="Suggestions").get_by_role("listitem")
+    expect(rows).to_have_count(len(suggestions))
+    expect(rows.first).to_contain_text(f"Frame {best['frame']}")
+
+    editor.press(str(3 - best["object"]), "s")
+    editor.expect_frame(best["frame"])
+    chosen = editor.page.get_by_role("list", name="Objects").get_by_role("button", pressed=True)
+    expect(chosen).to_contain_text(f"Object {best['object']}")
+    expect(editor.page.locator("rw-callout")).to_contain_text(best["reason"], ignore_case=True)
+    rows, columns = np.nonzero((editor.pixels() == 255).all(axis=2))
+    sight = np.array([columns.mean(), rows.mean()])
+    assert np.abs(sight - editor.on_canvas(best["x"], best["y"])).max() < 4
+
+    editor.click(*middle(truth[best["frame"]] == best["object"]))
+    expect(editor.page.locator(".lane .stale").first).to_be_visible()
+    editor.track()
+    assert best["frame"] in editor.saved_objects()[best["object"] - 1]["keyframes"]
