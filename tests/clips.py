@@ -106,3 +106,13 @@ def write_video(
             output.mux(stream.encode(frame))
         output.mux(stream.encode())
     return path
+
+
+def iou(one, other):
+    return np.count_nonzero(one & other) / max(1, np.count_nonzero(one | other))
+
+
+def middle_of(mask):
+    """The (x, y) of a convex mask's centre."""
+    y, x = np.argwhere(mask).mean(axis=0).astype(int).tolist()
+    return x, y

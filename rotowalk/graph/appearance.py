@@ -90,7 +90,7 @@ def _colour_cells(image: Image) -> Ints:
 def _cell_colours(cells: Ints) -> Floats:
     channels = np.stack(np.unravel_index(cells, (1 << COLOUR_BITS,) * 3), axis=1)
     middles = (channels + 0.5) * (1 << 8 - COLOUR_BITS)
-    return to_lab(middles.astype(np.uint8)[None])[0]
+    return to_lab(middles.astype(np.uint8)[None]).reshape(-1, 3)
 
 
 def _texture(lab: Floats) -> tuple[Floats, tuple[int, ...]]:

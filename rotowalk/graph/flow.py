@@ -32,13 +32,16 @@ def dense_flow(image: Image, other: Image, finest: int = 0) -> Floats:
     dis.setGradientDescentIterations(12)
     # The variational step smooths across the edges of objects, which is where flow matters here.
     dis.setVariationalRefinementIterations(0)
-    return np.asarray(dis.calc(one, two, None), np.float32)[:height, :width]
+    flow = dis.calc(one, two, None)  # type: ignore[call-overload]  # None: no first guess
+    return np.asarray(flow, np.float32)[:height, :width]
 
 
 def dominant_motion(flow: Floats) -> Floats:
     """The flow of the one affine motion that most pixels follow, which is the background's."""
     grid = pixel_grid(*flow.shape[:2])
-    starts, shifts = grid[::8, ::8].reshape(-1, 2), flow[::8, ::8].reshape(-1, 2)
+    starts, shifts = grid[::8, ::8].reshape(-1, 2).copy(), flow[::8, ::8].reshape(-1, 2)
+    if len(starts) < 3:
+        return np.zeros_like(flow)
     motion = cv2.estimateAffine2D(starts, starts + shifts, ransacReprojThreshold=1.0)[0]
     if motion is None:
         return np.zeros_like(flow)

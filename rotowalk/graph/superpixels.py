@@ -2,8 +2,9 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rotowalk.arrays import Bools, Floats, Image, Ints
+from rotowalk.arrays import Floats, Image, Ints
 from rotowalk.graph.compiled import compiled
 
 ITERATIONS = 3
@@ -90,7 +91,7 @@ def means(superpixels: Ints, values: Floats) -> Floats:
     return sums / areas
 
 
-def average(superpixels: Ints, values: Floats | Bools) -> Floats:
+def average(superpixels: Ints, values: ArrayLike) -> Floats:
     """The mean of one (height, width) map over each superpixel."""
     return means(superpixels, np.ascontiguousarray(values, np.float32)[..., None])[:, 0]
 

@@ -35,4 +35,4 @@ def take_readings(results: Iterable[tuple[int, Result]]) -> Readings:
 
 def doubt(readings: Readings) -> Floats:
     """From 0 to 1 for each reading: the figure to draw along a timeline."""
-    return 1 - readings["confidence"]
+    return np.asarray(1 - readings["confidence"])

@@ -12,7 +12,7 @@ import numpy as np
 from rotowalk.arrays import Bools, Ints
 from rotowalk.guide.readings import Readings
 
-MIN_SPACING = 3
+MIN_SPACING = 5
 """Frames between two suggestions for one object. A fix repairs its neighbours too."""
 
 SPREAD = 4
@@ -51,6 +51,11 @@ def _for_object(readings: Readings, limit: int) -> Iterator[Suggestion]:
     scores[lost] = 0
     scores[_beside_found(lost, areas > 0)] = 1
     spacing = max(MIN_SPACING, int(frames[-1] - frames[0]) // (SPREAD * limit))
+    # One stretch of trouble gets one suggestion, at its peak.
+    around = np.lib.stride_tricks.sliding_window_view(
+        np.pad(scores, MIN_SPACING), 2 * MIN_SPACING + 1
+    )
+    scores[scores < around.max(axis=1)] = 0
     while scores[best := int(scores.argmax())] > 0:
         frame, number, area, _, _, x, y = readings[best].item()
         reason = "unsure edge" if area else "lost here"

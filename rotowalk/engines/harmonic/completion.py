@@ -30,7 +30,8 @@ def fill_box(frame: Image, box: Box) -> Mask:
     guess = (0.1 + 0.88 * central) * ~outside
     soft = _self_train(still, np.zeros_like(guess), outside.astype(float), guess, BOX_BETA)
     found = still.mask(soft if (soft > 0.5).any() else guess).crop(box)
-    return Mask.from_array(found, box.x0, box.y0)
+    # A box that is smaller than a superpixel is itself the best outline there is.
+    return Mask.from_array(found if found.any() else ~found, box.x0, box.y0)
 
 
 def fill_scribbles(frame: Image, inside: Mask, outside: Mask) -> Mask:

@@ -73,4 +73,4 @@ def prior_weights(
 
 
 def _change_bins(graph: FrameGraph) -> Ints:
-    return np.minimum(3 * np.log1p(graph.change), _CHANGE_BINS - 1).astype(np.intp)
+    return np.asarray(np.minimum(3 * np.log1p(graph.change), _CHANGE_BINS - 1), np.intp)

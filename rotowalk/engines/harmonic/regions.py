@@ -114,7 +114,7 @@ def _costs(still: Still, order: Ints, weights: Floats, include: bool, mask_area:
     ).cumsum()
     areas = sizes = still.areas[order].cumsum()
     if include:
-        cuts += FRAME_EDGE * still.frame_edge[order].cumsum()
+        cuts = cuts + FRAME_EDGE * still.frame_edge[order].cumsum()
     else:
         # Taking nearly everything cuts as little as taking nearly nothing, and is as wrong.
         sizes = np.minimum(areas, mask_area - areas).clip(1)

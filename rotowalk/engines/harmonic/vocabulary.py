@@ -2,13 +2,12 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
-from rotowalk.arrays import Floats, Sparse
+from rotowalk.arrays import Floats
 from rotowalk.engines.harmonic.layers import COMPACTNESS, SUPERPIXEL_SIDE
 from rotowalk.engines.packing import pack, unpack
 from rotowalk.engines.views import View
@@ -52,6 +51,6 @@ def fit_vocabulary(video: Video) -> Generator[tuple[int, int], None, Vocabulary]
             histograms(slic(lab, SUPERPIXEL_SIDE, COMPACTNESS), codebook.words(image, lab))[::4]
             for image, lab in zip(images, map(to_lab, images), strict=True)
         ]
-        axes = principal_axes(cast(Sparse, vstack(samples)))
+        axes = principal_axes(vstack(samples))
     yield SAMPLE_FRAMES + 1, SAMPLE_FRAMES + 1
     return Vocabulary(codebook, axes)

@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory against their targets. See docs/benchmarks.md."""
