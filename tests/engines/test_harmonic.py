@@ -92,3 +92,13 @@ def test_a_second_run_builds_no_graph_again(tmp_path, monkeypatch):
     built.clear()
     track(images, truths, cache)
     assert not built
+
+
+def test_a_neighbour_at_the_corner_of_the_window_casts_no_doubt():
+    images, truths = moving_shapes(4, 320, 240)
+    ours = Mask.from_array(truths[0] > 0)
+    corners = np.zeros((240, 320), bool)
+    corners[0, -1] = corners[-1, 0] = corners[-1, -1] = True
+    engine = create_engine("harmonic", "balanced", ArrayVideo(images), None)
+    (step,) = engine.track(Span(range(1, 2), Anchor(0, {1: ours, 2: Mask.from_array(corners)})))
+    assert step.results[0].confidence > 0.9

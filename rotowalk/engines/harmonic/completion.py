@@ -1,5 +1,6 @@
-"""A whole mask from a box or scribbles: the harmonic solve, self-trained on one frame."""
+"""A whole mask from a part of one: the harmonic solve, self-trained on one frame."""
 
+import cv2
 import numpy as np
 
 from rotowalk.arrays import Floats, Image
@@ -13,7 +14,11 @@ ROUNDS = 2
 
 BOX_BETA = 0.08
 SCRIBBLE_BETA = 0.005
+SPREAD_BETA = 0.05
 """A pixel's prior edges, against a pixel of contour. In a box they are all that the object has."""
+
+SPREAD_CHANCE = 0.2
+"""That a superpixel outside a clicked region is part of the object, before its colour is seen."""
 
 KNOWN = 1e3
 
@@ -28,7 +33,7 @@ def fill_box(frame: Image, box: Box) -> Mask:
     # An object nearly always covers more of its box's middle than of its corners.
     central = average(still.superpixels, np.exp(-(offsets**2).sum(axis=2)))
     guess = (0.1 + 0.88 * central) * ~outside
-    soft = _self_train(still, np.zeros_like(guess), outside.astype(float), guess, BOX_BETA)
+    soft = _self_train(still, (0 * guess, 1.0 * outside), (guess, 1 - guess), guess, BOX_BETA)
     found = still.mask(soft if (soft > 0.5).any() else guess).crop(box)
     # A box that is smaller than a superpixel is itself the best outline there is.
     return Mask.from_array(found if found.any() else ~found, box.x0, box.y0)
@@ -37,23 +42,40 @@ def fill_box(frame: Image, box: Box) -> Mask:
 def fill_scribbles(frame: Image, inside: Mask, outside: Mask) -> Mask:
     """The object that has the one set of pixels, and not the other."""
     still = Still.build(frame, inside.box.grown(max(32, *inside.box.size)), SIDE)
-    ours, theirs = still.covered(inside), still.covered(outside)
-    if not (theirs.any() or still.rim.any()):
+    ours, theirs = still.covered(inside), np.maximum(still.covered(outside), still.rim)
+    if not theirs.any():
         theirs = (still.frame_edge > 0) * (ours == 0) / KNOWN
-    theirs = np.maximum(theirs, still.rim)
-    return still.mask(_self_train(still, ours, theirs, np.full(len(ours), 0.5), SCRIBBLE_BETA))
+    soft = _self_train(still, (ours, theirs), (ours, theirs), 0.5, SCRIBBLE_BETA)
+    return (still.mask(soft) | inside) - outside
+
+
+def spread(frame: Image, core: Mask, outside: Mask) -> Mask:
+    """`core`, and what is joined to it and has its colours: a tail, or a limb."""
+    still = Still.build(frame, core.box.grown(max(16, max(core.box.size) * 3 // 5)), SIDE)
+    ours = 1.0 * (still.covered(core) > 0.5)
+    theirs = 1.0 * ((still.covered(outside) > 0) | still.rim)
+    soft = _self_train(still, (ours, theirs), (ours, 1 - ours), SPREAD_CHANCE, SPREAD_BETA)
+    found = still.mask(soft) | core
+    _, parts = cv2.connectedComponents(found.pixels.view(np.uint8))
+    return Mask.from_array(np.isin(parts, parts[core.crop(found.box)]), *found.box[:2])
 
 
 def _self_train(
-    still: Still, inside: Floats, outside: Floats, guess: Floats, beta: float
+    still: Still,
+    known: tuple[Floats, Floats],
+    examples: tuple[Floats, Floats],
+    chance: Floats | float,
+    beta: float,
 ) -> Floats:
-    """Soft labels, given how much of each superpixel is known, and a first guess at the rest."""
-    known = KNOWN * np.stack([outside, inside], axis=1)
-    ours, theirs = (inside, outside) if inside.any() else (guess, 1 - guess)
+    """Each superpixel's soft label. Both pairs are (object, background) shares of superpixels.
+
+    `examples` teach the first round its colours, and `chance` is the belief before them.
+    """
+    ties = KNOWN * np.stack(known[::-1], axis=1)
     for _ in range(ROUNDS):
-        colour = average(still.superpixels, still.colour_odds(ours, theirs))
-        prior = np.stack([(1 - colour) * (1 - guess), colour * guess], axis=1)
+        colour = average(still.superpixels, still.colour_odds(*examples))
+        prior = np.stack([(1 - colour) * (1 - chance), colour * chance], axis=1)
         prior *= beta * still.areas[:, None] / (prior.sum(axis=1, keepdims=True) + 1e-9)
-        soft = harmonic_labels(*still.edges[:2], still.weights, known + prior, 1e-5)[:, 1]
-        ours, theirs = (soft > 0.5).astype(float), (soft <= 0.5).astype(float)
+        soft = harmonic_labels(*still.edges[:2], still.weights, ties + prior, 1e-5)[:, 1]
+        examples = 1.0 * (soft > 0.5), 1.0 * (soft <= 0.5)
     return soft

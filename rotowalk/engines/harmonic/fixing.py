@@ -12,7 +12,7 @@ from rotowalk.masks import Mask
 SMOOTHING = 0.7
 """The blur, in the view's pixels, that takes the corners off the superpixels."""
 
-MASS_PULL = 0.5
+MASS_PULL = 0.35
 """The threshold rises by this for each factor of e by which the mask outgrows its usual area.
 
 This is class mass normalisation (Zhu et al. 2003), in a form that lets the area change.

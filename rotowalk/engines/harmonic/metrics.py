@@ -14,7 +14,7 @@ from rotowalk.graph.superpixels import average
 KEYFRAME_SHARE = 0.5
 """A person's labels keep this share of the evidence, so that mistakes cannot take it over."""
 
-MEMORY = 0.92
+MEMORY = 0.87
 """What is left of the rest of the evidence after each frame."""
 
 SURROUNDINGS = 12.0

@@ -1,12 +1,14 @@
 """From a prompt to a mask, on one frame. Each click adds or removes one region."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
-from rotowalk.engines.harmonic.completion import fill_box, fill_scribbles
+from rotowalk.engines.harmonic.completion import fill_box, fill_scribbles, spread
 from rotowalk.engines.harmonic.regions import clicked_region
-from rotowalk.keyframes import Prompt
+from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box, Mask
 from rotowalk.video.source import Video
 
@@ -35,8 +37,7 @@ class Outliner:
         """The mask before any click."""
         image = self._video.frame(frame)
         if prompt.inside:
-            outside = prompt.outside or Mask.empty()
-            return (fill_scribbles(image, prompt.inside, outside) | prompt.inside) - outside
+            return fill_scribbles(image, prompt.inside, prompt.outside or Mask.empty())
         if prompt.box:
             return fill_box(image, prompt.box.within(Box(0, 0, image.shape[1], image.shape[0])))
         return prompt.base or Mask.empty()
@@ -49,12 +50,13 @@ class Outliner:
         opposed = [
             p for p in earlier if p.include != click.include and (p.x, p.y) != (click.x, click.y)
         ]
-        region = clicked_region(self._video.frame(frame), click, mask, opposed)
-        region |= _pixel(click.x, click.y)
-        for point in opposed:
-            region -= _pixel(point.x, point.y)
-        return mask | region if click.include else mask - region
+        spared = reduce(or_, map(_pixel, opposed), Mask.empty())
+        image = self._video.frame(frame)
+        region = clicked_region(image, click, mask, opposed) | _pixel(click)
+        if not mask:
+            region = spread(image, region, spared)
+        return mask | (region - spared) if click.include else mask - (region - spared)
 
 
-def _pixel(x: int, y: int) -> Mask:
-    return Mask.from_array(np.ones((1, 1), bool), x, y)
+def _pixel(point: Point) -> Mask:
+    return Mask.from_array(np.ones((1, 1), bool), point.x, point.y)

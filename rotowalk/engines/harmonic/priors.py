@@ -24,6 +24,7 @@ REACH = 0.33
 CHANGE_WEIGHT = 0.8
 
 _CHANGE_BINS = 16
+_FAR = 100.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,8 @@ class Expectation:
         """From the object's latest mask, and the share of the next graph that it flows to."""
         view = graph.view
         expected = (carried > 0.5)[graph.layers.superpixels] | (view.coverage(mask) > 0.25)
-        remoteness = np.zeros(expected.shape, np.float32)
+        # An object that was lost may be anywhere. One that is out of view is nowhere here.
+        remoteness = np.full(expected.shape, _FAR if mask else 0, np.float32)
         if expected.any():
             distances = cv2.distanceTransform((~expected).view(np.uint8), cv2.DIST_L2, 3)
             remoteness = distances / np.float32(max(4.0, REACH * mask.area**0.5 / view.shrink))

@@ -17,7 +17,7 @@ ALPHA = 0.2
 BETA = 0.037
 """A pixel of a superpixel's own area, against the same."""
 
-SPATIAL_SHARPNESS = 4.0
+SPATIAL_SHARPNESS = 6.0
 TEMPORAL_SHARPNESS = 4.0
 """The finite stand-ins for equation 5's infinite distance."""
 
