@@ -1,0 +1,1 @@
+"""The HTTP server: sign-in, routes and schemas. It decodes no video and runs no engine."""

@@ -1,0 +1,157 @@
+"""The commands that run the service. The server and the worker are found by module name."""
+
+import logging
+import signal
+import socket
+import sys
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from threading import Thread
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rotowalk.errors import BadInput
+
+if TYPE_CHECKING:
+    from rotowalk.settings import Settings
+    from rotowalk.store.store import Store
+
+Data = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The data folder. By default, the user's own for Rotowalk."),
+]
+Redis = Annotated[
+    str | None, typer.Option(metavar="URL", help="Pass work to `rotowalk worker` through Redis.")
+]
+Database = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="An SQLAlchemy URL. By default, SQLite in the data folder."),
+]
+Storage = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Where videos and exports go. By default, the data folder."),
+]
+
+
+def serve(
+    data: Data = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on. By default, 127.0.0.1.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="By default, 8470. 0 picks a free one.")] = None,
+    redis: Redis = None,
+    database: Database = None,
+    storage: Storage = None,
+) -> None:
+    """Serve the editor and the REST API. Without --redis, also run the workers."""
+    with _until_stopped():
+        settings = _settings(
+            data=data, host=host, port=port, redis=redis, database=database, storage=storage
+        )
+        runner = "redis_runner" if settings.redis else "local_runner"
+        with (
+            _listen(settings) as listener,
+            _open(settings) as store,
+            resolve_name(f"rotowalk_worker.{runner}:running")(store) as workers,
+        ):
+            run = resolve_name("rotowalk_server.app:run")
+            _greet(store, settings.url(listener.getsockname()[1]))
+            run(store, workers, listener)
+
+
+def worker(
+    data: Data = None, redis: Redis = None, database: Database = None, storage: Storage = None
+) -> None:
+    """Do the work of a server that was started with the same --redis."""
+    with _until_stopped():
+        settings = _settings(data=data, redis=redis, database=database, storage=storage)
+        if not settings.redis:
+            raise BadInput("a worker needs the server's Redis: give --redis or set ROTOWALK_REDIS")
+        with _open(settings) as store, resolve_name("rotowalk_worker.redis_runner:working")(store):
+            typer.echo("The worker is running. Press Ctrl-C to stop it.")
+            while True:
+                time.sleep(60)
+
+
+def token(
+    data: Data = None,
+    database: Database = None,
+    link: Annotated[
+        bool, typer.Option("--link", help="Print a sign-in link for the browser instead.")
+    ] = False,
+    url: Annotated[
+        str | None, typer.Option(help="The server's address, for --link, if not the default.")
+    ] = None,
+) -> None:
+    """Print a new API token for the owner."""
+    from rotowalk.store import accounts
+
+    settings = _settings(data=data, database=database)
+    with _open(settings) as store, store.writing() as db:
+        if link:
+            secret = accounts.sign_in_link(db, url or settings.url(settings.port))
+        else:
+            secret = accounts.issue(db, accounts.owner(db).id, accounts.Credential.TOKEN)
+    typer.echo(secret)
+
+
+def _settings(**options: object) -> "Settings":
+    from rotowalk.settings import load_settings
+
+    return load_settings(**options)
+
+
+def _open(settings: "Settings") -> "closing[Store]":
+    from rotowalk.store.store import open_store
+
+    return closing(open_store(settings))
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """SIGTERM unwinds just as Ctrl-C does, and neither is an error."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def _listen(settings: "Settings") -> socket.socket:
+    """Take the port before anything else starts. Connections wait until the server is up."""
+    from rotowalk.store.errors import CannotStart
+
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise CannotStart(
+            f"cannot listen on {settings.host} port {settings.port}: {cause}. "
+            "Choose another with --port or --host"
+        ) from error
+    # asyncio turns Nagle's 40 ms delay off only on sockets that it made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _greet(store: "Store", url: str) -> None:
+    """A log may be read by others, so it gets a sign-in link only until the owner has signed in."""
+    from rotowalk.store import accounts
+
+    in_terminal = sys.stdout.isatty()
+    with store.writing() as db:
+        wanted = in_terminal or accounts.owner(db).signed_in_at is None
+        link = accounts.sign_in_link(db, url) if wanted else None
+    typer.echo(f"Rotowalk is at {url} with its data in {store.settings.data}")
+    if link is None:
+        typer.echo("For a sign-in link, run `rotowalk token --link`.")
+        return
+    minutes = accounts.LIFETIMES[accounts.Credential.CODE] // 60
+    typer.echo(f"Sign in with this link, which works once and for {minutes} minutes:\n{link}")
+    if in_terminal:
+        Thread(target=webbrowser.open, args=(link,), daemon=True).start()

@@ -1,0 +1,129 @@
+"""A job's life. Its row is the truth, and a runner only tells a worker which id to claim."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, delete, or_, select
+
+from rotowalk.store import blobs
+from rotowalk.store.database import Transaction, add
+from rotowalk.store.errors import NotFound
+from rotowalk.store.pages import Paging
+from rotowalk.store.states import UNFINISHED, JobKind, JobState, VideoStatus
+from rotowalk.store.tables import HoldRow, JobRow, PlanRow, SessionRow, VideoRow
+
+MAX_LOSSES = 3
+"""A job that loses its worker this many times in a row is probably what kills them."""
+
+
+class Revoked(Exception):
+    """The attempt no longer holds its job, which was cancelled, deleted or given to another."""
+
+
+def submit(db: Transaction, kind: JobKind, session: SessionRow) -> JobRow:
+    job = JobRow(
+        kind=kind,
+        state=JobState.QUEUED,
+        video_id=session.video_id,
+        session_id=session.id,
+        revision=session.revision,
+    )
+    return add(db, job)
+
+
+def get(db: Transaction, job_id: str, *, lock: bool = False) -> JobRow:
+    job = db.get(JobRow, job_id, with_for_update=lock)
+    if job is None:
+        raise NotFound(f"there is no job with the id {job_id!r}")
+    return job
+
+
+def page(
+    db: Transaction, paging: Paging, video_id: str | None, session_id: str | None
+) -> tuple[list[JobRow], str | None]:
+    filters = (JobRow.video_id, video_id), (JobRow.session_id, session_id)
+    return paging.fetch(db, JobRow, *(column == value for column, value in filters if value))
+
+
+def latest(db: Transaction, session_id: str, kind: JobKind) -> JobRow | None:
+    query = select(JobRow).where(JobRow.session_id == session_id, JobRow.kind == kind)
+    return db.scalar(query.order_by(JobRow.id.desc()).limit(1))
+
+
+def unfinished(db: Transaction, *conditions: ColumnElement[bool]) -> Sequence[JobRow]:
+    query = select(JobRow).where(JobRow.state.in_(UNFINISHED), *conditions)
+    return db.scalars(query.with_for_update()).all()
+
+
+def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
+    """The ids of jobs that can start now, longest waiting first."""
+    return db.scalars(
+        select(JobRow.id)
+        .join(VideoRow)
+        .where(
+            JobRow.state == JobState.QUEUED,
+            JobRow.kind == kind,
+            or_(JobRow.kind == JobKind.INGEST, VideoRow.status == VideoStatus.READY),
+        )
+        .order_by(JobRow.queued_at)
+        .limit(limit)
+    ).all()
+
+
+def claim(db: Transaction, job_id: str, worker: str, lease: float) -> JobRow | None:
+    """Begin an attempt, unless the job is gone or taken. So an id may be delivered twice."""
+    job = db.get(JobRow, job_id, with_for_update=True)
+    if job is None or job.state != JobState.QUEUED:
+        return None
+    job.state, job.worker, job.lease_until = JobState.RUNNING, worker, time.time() + lease
+    job.attempt += 1
+    return job
+
+
+def renew(db: Transaction, claimed: JobRow, lease: float) -> JobRow:
+    """The job's row, locked, if the attempt still holds it. Each of its writes starts here."""
+    if claimed.session_id:
+        db.get(SessionRow, claimed.session_id, with_for_update=True)  # As edits do: this first.
+    job = db.get(JobRow, claimed.id, with_for_update=True)
+    if job is None or job.state != JobState.RUNNING or job.attempt != claimed.attempt:
+        raise Revoked
+    job.lease_until = time.time() + lease
+    return job
+
+
+def requeue(job: JobRow) -> None:
+    """Send a running job to the back of the queue. It goes on from its checkpoint."""
+    job.state, job.worker, job.lease_until = JobState.QUEUED, None, None
+    job.queued_at = time.time()
+
+
+def lose(db: Transaction, job: JobRow, cause: str) -> None:
+    """Try a running job again, or give up. `cause` completes "its worker ..."."""
+    job.losses += 1
+    if job.losses < MAX_LOSSES:
+        requeue(job)
+    else:
+        end(db, job, JobState.FAILED, f"gave up after {job.losses} attempts: its worker {cause}")
+
+
+def cancel(db: Transaction, job: JobRow) -> None:
+    """What it has saved stays. Its worker finds out at its next write."""
+    if job.state in UNFINISHED:
+        end(db, job, JobState.CANCELLED)
+
+
+def end(db: Transaction, job: JobRow, state: JobState, error: str | None = None) -> None:
+    job.state, job.error, job.ended_at = state, error, time.time()
+    job.worker = job.lease_until = None
+    for table in PlanRow, HoldRow:
+        db.execute(delete(table).where(table.job_id == job.id))
+    if state == JobState.SUCCEEDED:
+        job.done = job.total
+    elif job.kind == JobKind.EXPORT:
+        blobs.expire(db, blobs.export_key(job.id))
+    elif job.kind == JobKind.INGEST:
+        video = db.get_one(VideoRow, job.video_id)
+        video.status, video.error = VideoStatus.FAILED, error or "reading it was cancelled"
+        blobs.expire(db, blobs.video_key(video.id))
+        for other in unfinished(db, JobRow.video_id == video.id):
+            end(db, other, JobState.FAILED, f"the video could not be read: {video.error}")

@@ -1,0 +1,42 @@
+"""What the server asks a worker while a person waits. Questions have no row: they are not jobs."""
+
+from enum import StrEnum
+from typing import Any, ClassVar, Protocol
+
+from pydantic import BaseModel
+
+
+class Topic(StrEnum):
+    """Each has its own line to a worker, so that frames never wait behind a click."""
+
+    PICTURE = "picture"
+    OUTLINE = "outline"
+
+
+class Question(BaseModel):
+    topic: ClassVar[Topic]
+    video_id: str
+    frame: int
+
+
+class PictureQuestion(Question):
+    """Answered with a JPEG."""
+
+    topic = Topic.PICTURE
+    max_side: int | None
+
+
+class OutlineQuestion(Question):
+    """Answered with the bytes of a mask."""
+
+    topic = Topic.OUTLINE
+    engine: str
+    quality: str
+    prompt: dict[str, Any]
+
+
+class Runner(Protocol):
+    """The server's side of a runner. While it is open, it also sees that queued jobs are run."""
+
+    def ask(self, question: Question) -> bytes:
+        """Wait for the answer. Raises what the worker raised, or NoWorker."""

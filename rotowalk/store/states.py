@@ -1,0 +1,36 @@
+"""The stored names of kinds and states."""
+
+from enum import StrEnum
+
+
+class VideoStatus(StrEnum):
+    PROCESSING = "processing"
+    READY = "ready"
+    FAILED = "failed"
+
+
+class JobKind(StrEnum):
+    INGEST = "ingest"
+    GRAPH = "graph"
+    PROPAGATE = "propagate"
+    EXPORT = "export"
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class EditKind(StrEnum):
+    MARK = "mark"
+    UNMARK = "unmark"
+    NAME = "name"
+    REMOVE = "remove"
+    UNDO = "undo"
+    REDO = "redo"

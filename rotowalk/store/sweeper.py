@@ -1,0 +1,106 @@
+"""Housekeeping: taking back jobs whose lease ran out, and freeing what nobody needs any more.
+
+It writes only when there is something to do, and in short batches, so that edits do not wait.
+Any number of processes may sweep at once.
+"""
+
+import shutil
+import time
+from contextlib import suppress
+
+from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_
+
+from rotowalk.store import blobs, chunks, jobs, receipts
+from rotowalk.store.states import JobKind, JobState
+from rotowalk.store.store import Store
+from rotowalk.store.tables import (
+    ChunkRow,
+    CredentialRow,
+    DrawingRow,
+    EditRow,
+    ExpiryRow,
+    JobRow,
+    KeyframeRow,
+    ObjectRow,
+    ReceiptRow,
+    Row,
+    SessionRow,
+    VideoRow,
+)
+
+BATCH = 200
+PAUSE = 0.05
+"""Seconds between two batches. SQLite's writers do not queue, so they need a gap to get in."""
+
+SCRATCH_SECONDS = 2 * 24 * 3600
+"""A worker's folder that has been untouched this long was left by a machine that went down."""
+
+
+def sweep(store: Store) -> None:
+    _take_back_jobs(store)
+    now = time.time()
+    _delete(store, ChunkRow, ChunkRow.retired & chunks.UNHELD)
+    _delete(store, CredentialRow, CredentialRow.expires_at < now)
+    _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
+    _purge_sessions(store)
+    _purge_videos(store)
+    _delete_blobs(store)
+    for folder in store.scratch.glob("*"):
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < now - SCRATCH_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _take_back_jobs(store: Store) -> None:
+    overdue = (JobRow.state == JobState.RUNNING) & (JobRow.lease_until < time.time())
+    with store.reading() as db:
+        if not db.scalar(select(exists().where(overdue))):
+            return
+    with store.writing() as db:
+        for job in jobs.unfinished(db, overdue):
+            jobs.lose(db, job, "stopped making progress")
+
+
+def _purge_sessions(store: Store) -> None:
+    with store.reading() as db:
+        deleted = db.scalars(select(SessionRow.id).where(SessionRow.deleted)).all()
+    for session_id in deleted:
+        with store.writing() as db:
+            exports = select(JobRow.id).filter_by(session_id=session_id, kind=JobKind.EXPORT)
+            for job_id in db.scalars(exports).all():
+                blobs.expire(db, blobs.export_key(job_id))
+        for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow:
+            _delete(store, table, table.session_id == session_id)
+        _delete(store, SessionRow, SessionRow.id == session_id)
+
+
+def _purge_videos(store: Store) -> None:
+    emptied = VideoRow.deleted & ~exists().where(SessionRow.video_id == VideoRow.id)
+    with store.reading() as db:
+        deleted = db.scalars(select(VideoRow.id).where(emptied)).all()
+    for video_id in deleted:
+        store.cache.within(video_id).clear()
+        _delete(store, JobRow, JobRow.video_id == video_id)
+        _delete(store, VideoRow, VideoRow.id == video_id)
+
+
+def _delete_blobs(store: Store) -> None:
+    with store.reading() as db:
+        due = db.scalars(select(ExpiryRow.key).where(ExpiryRow.due <= time.time())).all()
+    for key in due:
+        store.blobs.delete(key)
+        _delete(store, ExpiryRow, ExpiryRow.key == key)
+
+
+def _delete(store: Store, table: type[Row], which: ColumnElement[bool]) -> None:
+    key = inspect(table).primary_key
+    batch = select(*key).where(which).limit(BATCH)
+    while True:
+        with store.reading() as db:
+            found = len(db.execute(batch).all())
+        if found:
+            with store.writing() as db:
+                db.execute(delete(table).where(tuple_(*key).in_(batch.correlate(None))))
+        if found < BATCH:
+            return
+        time.sleep(PAUSE)

@@ -1,0 +1,218 @@
+"""The rows. Any change here needs a migration. Times are seconds since 1970, UTC."""
+
+import secrets
+import time
+from typing import Annotated, Any
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+def new_id() -> str:
+    """Ids sort by age, so the last id of a page is the cursor for the next."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
+
+
+Id = Annotated[str, mapped_column(primary_key=True, default=new_id)]
+Now = Annotated[float, mapped_column(default=time.time)]
+Count = Annotated[int, mapped_column(default=0)]
+Flag = Annotated[bool, mapped_column(default=False, index=True)]
+SessionKey = Annotated[str, mapped_column(ForeignKey("sessions.id"), primary_key=True)]
+JobKey = Annotated[str, mapped_column(ForeignKey("jobs.id"), primary_key=True)]
+
+
+class Row(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, float: Double}  # noqa: RUF012
+
+
+class UserRow(Row):
+    __tablename__ = "users"
+    id: Mapped[Id]
+    name: Mapped[str]
+    created_at: Mapped[Now]
+    signed_in_at: Mapped[float | None]
+
+
+class CredentialRow(Row):
+    """An API token, a browser's cookie or a sign-in code. The secret itself is never kept."""
+
+    __tablename__ = "credentials"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[Now]
+    expires_at: Mapped[float | None]
+
+
+class ProjectRow(Row):
+    __tablename__ = "projects"
+    id: Mapped[Id]
+    name: Mapped[str]
+    owner_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[Now]
+
+
+class VideoRow(Row):
+    __tablename__ = "videos"
+    id: Mapped[Id]
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str]
+    status: Mapped[str]
+    error: Mapped[str | None]
+    frames: Mapped[Count]
+    width: Mapped[int | None]
+    height: Mapped[int | None]
+    fps: Mapped[float | None]
+    ended_early: Mapped[bool] = mapped_column(default=False)
+    job_id: Mapped[str] = mapped_column(default=new_id)
+    created_at: Mapped[Now]
+    deleted: Mapped[Flag]
+    frame_index: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class SessionRow(Row):
+    __tablename__ = "sessions"
+    id: Mapped[Id]
+    video_id: Mapped[str] = mapped_column(ForeignKey("videos.id"), index=True)
+    engine: Mapped[str]
+    quality: Mapped[str]
+    revision: Mapped[Count]
+    """The length of the log of edits."""
+    saves: Mapped[Count]
+    """How many times computed masks have been saved."""
+    created_at: Mapped[Now]
+    deleted: Mapped[Flag]
+
+
+class EditRow(Row):
+    """One entry of a session's log. Entries are only ever added."""
+
+    __tablename__ = "edits"
+    session_id: Mapped[SessionKey]
+    revision: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    author_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[Now]
+    undo: Mapped[int | None]
+    """The entry that an undo just after this one reverses."""
+    redo: Mapped[int | None]
+    """The entry, itself an undo, that a redo just after this one reverses."""
+    changes: Mapped[list[Any]] = mapped_column(JSON)
+    """[object, frame, before, after] for each `log.Change`."""
+    reach: Mapped[list[Any]] = mapped_column(JSON)
+    """[object, the ranges that became stale], with null where its masks were dropped."""
+
+
+class DrawingRow(Row):
+    """A mask that a person made, with the prompt that made it. Never changed, so undo can point."""
+
+    __tablename__ = "drawings"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"), index=True)
+    mask: Mapped[bytes]
+    prompt: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class ObjectRow(Row):
+    """An object as the log has left it, and the ranges of frames that have a computed mask."""
+
+    __tablename__ = "objects"
+    session_id: Mapped[SessionKey]
+    number: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    computed: Mapped[list[Any]] = mapped_column(JSON, default=list)
+    fresh: Mapped[list[Any]] = mapped_column(JSON, default=list)
+
+
+class KeyframeRow(Row):
+    """A keyframe as the log has left it."""
+
+    __tablename__ = "keyframes"
+    session_id: Mapped[SessionKey]
+    frame: Mapped[int] = mapped_column(primary_key=True)
+    object: Mapped[int] = mapped_column(primary_key=True)
+    drawing_id: Mapped[int] = mapped_column(ForeignKey("drawings.id"), index=True)
+
+
+class ChunkRow(Row):
+    """One object's computed masks in one block of frames. It is replaced, never changed."""
+
+    __tablename__ = "chunks"
+    __table_args__ = (Index(None, "session_id", "block", "object"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"))
+    block: Mapped[int]
+    object: Mapped[int]
+    retired: Mapped[Flag]
+    """Replaced, and kept only while an export holds it."""
+    readings: Mapped[bytes]
+    masks: Mapped[bytes]
+
+
+class JobRow(Row):
+    __tablename__ = "jobs"
+    id: Mapped[Id]
+    kind: Mapped[str]
+    state: Mapped[str] = mapped_column(index=True)
+    video_id: Mapped[str] = mapped_column(ForeignKey("videos.id"), index=True)
+    session_id: Mapped[str | None] = mapped_column(ForeignKey("sessions.id"), index=True)
+    revision: Mapped[Count]
+    """The revision of the session that it works from."""
+    format: Mapped[str | None]
+    done: Mapped[int] = mapped_column(BigInteger, default=0)
+    total: Mapped[int] = mapped_column(BigInteger, default=0)
+    error: Mapped[str | None]
+    attempt: Mapped[Count]
+    """Rises with each claim. A write from any other attempt is refused."""
+    losses: Mapped[Count]
+    """Attempts that died since the job last saved a checkpoint."""
+    worker: Mapped[str | None]
+    lease_until: Mapped[float | None]
+    created_at: Mapped[Now]
+    queued_at: Mapped[Now]
+    ended_at: Mapped[float | None]
+
+
+class PlanRow(Row):
+    """What an unfinished job began with, and how far it has come."""
+
+    __tablename__ = "plans"
+    job_id: Mapped[JobKey]
+    keyframes: Mapped[list[Any]] = mapped_column(JSON)
+    """[frame, object, drawing id], oldest first."""
+    stale: Mapped[list[Any]] = mapped_column(JSON)
+    """[object, its ranges without a fresh mask]."""
+    done: Mapped[int] = mapped_column(BigInteger, default=0)
+    checkpoint: Mapped[bytes | None]
+
+
+class HoldRow(Row):
+    __tablename__ = "holds"
+    job_id: Mapped[JobKey]
+    chunk_id: Mapped[int] = mapped_column(ForeignKey("chunks.id"), primary_key=True, index=True)
+
+
+class ExpiryRow(Row):
+    """A blob that the sweeper deletes when its time comes."""
+
+    __tablename__ = "expiries"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    due: Mapped[float] = mapped_column(index=True)
+
+
+class ReceiptRow(Row):
+    """A write that was done under an idempotency key."""
+
+    __tablename__ = "receipts"
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str]
+    result: Mapped[str]
+    created_at: Mapped[Now] = mapped_column(index=True)

@@ -1,0 +1,86 @@
+"""Uploaded videos, and what ingest has learned of them."""
+
+from sqlalchemy import update
+
+from rotowalk.errors import FrameOutOfRange
+from rotowalk.store import blobs, jobs
+from rotowalk.store.database import Transaction, add
+from rotowalk.store.errors import NotFound, NotReady, VideoFailed
+from rotowalk.store.pages import Paging
+from rotowalk.store.states import JobKind, JobState, VideoStatus
+from rotowalk.store.tables import JobRow, SessionRow, VideoRow, new_id
+from rotowalk.video.index import VideoIndex
+
+UPLOAD_SECONDS = 2 * 24 * 3600
+"""After this long, an upload that never became a video is taken for abandoned."""
+
+
+def reserve(db: Transaction) -> str:
+    """An id under which to store an upload. Unless `create` follows, the blob is swept away."""
+    video_id = new_id()
+    blobs.expire(db, blobs.video_key(video_id), UPLOAD_SECONDS)
+    return video_id
+
+
+def create(db: Transaction, video_id: str, project_id: str, name: str) -> VideoRow:
+    """Make a video of a finished upload, and queue its ingest."""
+    blobs.keep(db, blobs.video_key(video_id))
+    video = VideoRow(id=video_id, project_id=project_id, name=name, status=VideoStatus.PROCESSING)
+    add(db, video)
+    add(db, JobRow(id=video.job_id, kind=JobKind.INGEST, state=JobState.QUEUED, video_id=video_id))
+    return video
+
+
+def get(db: Transaction, video_id: str) -> VideoRow:
+    video = db.get(VideoRow, video_id)
+    if video is None or video.deleted:
+        raise NotFound(f"there is no video with the id {video_id!r}")
+    return video
+
+
+def usable(db: Transaction, video_id: str) -> VideoRow:
+    """A video that is ready, or may yet be."""
+    video = get(db, video_id)
+    if video.status == VideoStatus.FAILED:
+        raise VideoFailed(f"the video could not be read: {video.error}")
+    return video
+
+
+def frame_size(db: Transaction, video_id: str, frame: int) -> tuple[int, int]:
+    """The width and height of a frame that can be read now."""
+    video = usable(db, video_id)
+    if 0 <= frame < video.frames and video.width and video.height:
+        return video.width, video.height
+    if video.status == VideoStatus.READY:
+        raise FrameOutOfRange(
+            f"there is no frame {frame}: the video has frames 0 to {video.frames - 1}"
+        )
+    if frame < 0:
+        raise FrameOutOfRange(f"there is no frame {frame}: frames count from 0")
+    raise NotReady(
+        f"the video is still being read, and has {video.frames} frames so far: "
+        f"try frame {frame} again shortly"
+    )
+
+
+def page(db: Transaction, paging: Paging) -> tuple[list[VideoRow], str | None]:
+    return paging.fetch(db, VideoRow, ~VideoRow.deleted)
+
+
+def publish(db: Transaction, video_id: str, index: VideoIndex, status: VideoStatus) -> None:
+    """Make the frames of an index readable."""
+    video, info = get(db, video_id), index.info
+    # An ingest that starts again must not take back frames that people may have labelled.
+    if status == VideoStatus.READY or info.frames > video.frames:
+        video.status, video.frame_index = status, index.to_bytes()
+        video.frames, video.width, video.height = info.frames, info.width, info.height
+        video.fps, video.ended_early = info.fps, info.ended_early
+
+
+def delete(db: Transaction, video: VideoRow) -> None:
+    """Hide it and its sessions at once. The sweeper then frees their storage bit by bit."""
+    video.deleted = True
+    db.execute(update(SessionRow).where(SessionRow.video_id == video.id).values(deleted=True))
+    for job in jobs.unfinished(db, JobRow.video_id == video.id):
+        jobs.cancel(db, job)
+    blobs.expire(db, blobs.video_key(video.id))

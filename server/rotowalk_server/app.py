@@ -1,0 +1,74 @@
+"""The application, and serving it."""
+
+import mimetypes
+import socket
+from functools import partial
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+
+from rotowalk.store.chores import repeating
+from rotowalk.store.questions import Runner
+from rotowalk.store.store import Store
+from rotowalk.store.sweeper import sweep
+from rotowalk_server import problems
+from rotowalk_server.gate import API, Gate
+from rotowalk_server.routes import accounts, edits, jobs, results, sessions, videos
+from rotowalk_server.schemas import Health
+from rotowalk_web import STATIC_DIR
+
+SWEEP_SECONDS = 1
+GRACE_SECONDS = 5
+"""How long requests in flight get to finish when the server is stopped."""
+
+
+def create_app(store: Store, runner: Runner) -> FastAPI:
+    app = FastAPI(
+        title="Rotowalk",
+        summary="A mask for every object on every frame of a video, from a few clicks.",
+        version=version("rotowalk"),
+        docs_url=None,  # Both viewers load their scripts from a CDN.
+        redoc_url=None,
+        responses=problems.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.store, app.state.runner = store, runner
+    app.add_middleware(Gate, store=store)
+    problems.handle_errors(app)
+
+    app.include_router(accounts.open_router, prefix=API)
+    bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
+    for module in accounts, videos, sessions, edits, results, jobs:
+        app.include_router(module.router, prefix=API, dependencies=[bearer])
+
+    @app.get("/healthz")
+    async def get_health() -> Health:
+        return Health(status="ok")
+
+    @app.get("/", include_in_schema=False)
+    async def get_editor() -> FileResponse:
+        return FileResponse(STATIC_DIR / "index.html")
+
+    # Windows' registry may call it text/plain, which browsers refuse to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=STATIC_DIR))
+    return app
+
+
+def run(store: Store, runner: Runner, listener: socket.socket) -> None:
+    """Serve until SIGTERM or Ctrl-C."""
+    config = uvicorn.Config(
+        create_app(store, runner),
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_keep_alive=60,
+    )
+    with repeating(partial(sweep, store), SWEEP_SECONDS):
+        uvicorn.Server(config).run([listener])

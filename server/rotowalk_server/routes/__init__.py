@@ -1,0 +1,9 @@
+"""The REST API, a module for each kind of thing."""
+
+from typing import Any
+
+
+def binary(*media_types: str) -> dict[str, Any]:
+    """How OpenAPI describes a body that is a file."""
+    schema = {"schema": {"type": "string", "format": "binary"}}
+    return {"content": dict.fromkeys(media_types, schema)}

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.processes import serving
+from tests.service.api import Api, Clip
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    return Clip.make(tmp_path_factory.mktemp("clip"), frames=24, objects=2)
+
+
+@pytest.fixture(scope="session")
+def long_clip(tmp_path_factory):
+    """Long enough to catch a job in the middle of it."""
+    return Clip.make(tmp_path_factory.mktemp("clip"), frames=600)
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data"), max_bytes="20MB") as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def api(service):
+    with Api(service) as api:
+        yield api
+
+
+@pytest.fixture(scope="session")
+def video(api, clip):
+    return api.upload(clip.file)
+
+
+@pytest.fixture
+def session(api, video):
+    path = api.session(video)
+    yield path
+    api.delete(path)

@@ -1,0 +1,63 @@
+"""One worker's attempt at one job."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rotowalk.store import jobs
+from rotowalk.store.database import Transaction
+from rotowalk.store.states import JobKind, JobState
+from rotowalk.store.tables import JobRow
+from rotowalk_worker.post import Post
+
+REPORT_SECONDS = 0.25
+
+
+class Attempt:
+    """Each of its writes renews the lease, or raises Revoked if the job is no longer its own."""
+
+    def __init__(self, post: Post, job: JobRow) -> None:
+        self.post, self.store = post, post.store
+        self.job = job
+        """As it was when claimed."""
+        self._began = self._saved = time.monotonic()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def due(self) -> bool:
+        """It is time to show progress."""
+        return time.monotonic() - self._saved >= REPORT_SECONDS
+
+    @contextmanager
+    def saving(self, extra_seconds: float = 0) -> Iterator[tuple[Transaction, JobRow]]:
+        """A transaction, and the job's row in it. Ask for extra time before a long silent step."""
+        lease = self.store.settings.lease_seconds + extra_seconds
+        self.post.allow(lease)
+        with self.store.writing() as db:
+            yield db, jobs.renew(db, self.job, lease)
+        self._saved = time.monotonic()
+
+    def report(self, done: int = 0, total: int = 0) -> None:
+        """Note progress. Call it as often as you like."""
+        if self.due:
+            with self.saving() as (_, job):
+                job.done, job.total = max(job.done, done), total or job.total
+
+    @contextmanager
+    def finishing(self) -> Iterator[tuple[Transaction, JobRow]]:
+        """As `saving`, and the job succeeds in the same transaction."""
+        with self.saving() as (db, job):
+            yield db, job
+            jobs.end(db, job, JobState.SUCCEEDED)
+
+    def give_way(self, kind: JobKind) -> bool:
+        """Go back into the queue if a job of that kind is waiting. If so, the task must return."""
+        with self.store.reading() as db:
+            if not jobs.waiting(db, kind, 1):
+                return False
+        with self.saving() as (_, job):
+            jobs.requeue(job)
+        return True

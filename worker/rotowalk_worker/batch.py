@@ -1,0 +1,62 @@
+"""The processes that do jobs. There is one for each lane."""
+
+import logging
+from collections import deque
+from contextlib import suppress
+
+from rotowalk import planner
+from rotowalk.errors import RotowalkError
+from rotowalk.keyframes import Keyframe
+from rotowalk.store import jobs
+from rotowalk.store.states import JobKind, JobState
+from rotowalk_worker import sources
+from rotowalk_worker.attempt import Attempt
+from rotowalk_worker.post import WARM_UP_SECONDS, Post
+from rotowalk_worker.tasks import TASKS
+
+Lane = tuple[JobKind, ...]
+
+LANES: dict[str, Lane] = {
+    "files": (JobKind.INGEST, JobKind.EXPORT),
+    "tracking": (JobKind.PROPAGATE, JobKind.GRAPH),
+}
+"""An upload or an export never waits behind tracking. Within a lane, earlier kinds go first."""
+
+log = logging.getLogger(__name__)
+
+
+def warm_up(post: Post, lane: Lane) -> None:
+    """Have the engine compiled before a job is claimed, when a long silence would cost a lease."""
+    if JobKind.PROPAGATE in lane:
+        with post.limited(WARM_UP_SECONDS):
+            engine, mask = sources.rehearse()
+            deque(planner.run(engine, planner.plan([Keyframe(0, 1, mask)], range(4))), maxlen=0)
+
+
+def perform(post: Post, job_id: str) -> None:
+    """Do a job, if it is still there to be claimed."""
+    lease = post.store.settings.lease_seconds
+    with post.store.writing() as db:
+        claimed = jobs.claim(db, job_id, post.name, lease)
+    if claimed is None:
+        return
+    attempt = Attempt(post, claimed)
+    with post.limited(lease), suppress(jobs.Revoked):
+        try:
+            TASKS[JobKind(claimed.kind)](attempt)
+        except jobs.Revoked:
+            raise
+        except Exception as error:
+            # If the video was deleted under the task, this raises Revoked and nothing is logged.
+            with attempt.saving() as (db, job):
+                jobs.end(db, job, JobState.FAILED, explain(error))
+
+
+def explain(error: Exception) -> str:
+    """A message for the person. What is not their doing is also logged in full."""
+    if isinstance(error, RotowalkError):
+        return str(error)
+    log.error("unexpected error", exc_info=error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"the worker could not read or write a file: {error.strerror}"
+    return f"the worker met an unexpected {type(error).__name__}: its log has the details"

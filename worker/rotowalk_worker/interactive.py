@@ -1,0 +1,122 @@
+"""The process that answers questions while a person waits, with a thread for each topic."""
+
+import json
+import logging
+import os
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Protocol
+
+from rotowalk.engines import create_engine
+from rotowalk.engines.engine import Engine
+from rotowalk.errors import BadInput
+from rotowalk.store.errors import WorkerFailed
+from rotowalk.store.prompts import load_prompt
+from rotowalk.store.questions import OutlineQuestion, PictureQuestion, Question, Topic
+from rotowalk.video.pictures import encode_jpeg
+from rotowalk_worker import sources
+from rotowalk_worker.batch import explain
+from rotowalk_worker.post import WARM_UP_SECONDS, Post
+
+OPEN_VIDEOS = 3
+IDLE_SECONDS = 120
+"""An unused video is closed after this long, which frees its memory and lets it be deleted."""
+
+_ANSWER, _ERROR = b"=", b"!"
+
+log = logging.getLogger(__name__)
+
+
+class Line(Protocol):
+    """The worker's end of a runner's line for one topic."""
+
+    def receive(self, seconds: float) -> bytes | None: ...
+
+    def reply(self, reply: bytes) -> None: ...
+
+
+class OpenVideo:
+    """A video with its decoder and engines, which remember the frames last asked about."""
+
+    def __init__(self, post: Post, video_id: str) -> None:
+        self._post, self._id = post, video_id
+        self._engines: dict[tuple[str, str], Engine] = {}
+        with ExitStack() as stack:
+            lease = post.store.settings.lease_seconds
+            self._path = stack.enter_context(
+                sources.upload(post, video_id, lambda: post.allow(lease))
+            )
+            self._video = sources.open_frames(post, video_id, self._path)
+            self._stack = stack.pop_all()
+        self.used = time.monotonic()
+
+    def answer(self, question: Question) -> bytes:
+        self.used = time.monotonic()
+        if question.frame >= self._video.info.frames:  # Ingest has read further since.
+            longer = sources.open_frames(self._post, self._id, self._path)
+            self._video.close()
+            self._video, self._engines = longer, {}
+        if isinstance(question, PictureQuestion):
+            return encode_jpeg(self._video.frame(question.frame), question.max_side)
+        assert isinstance(question, OutlineQuestion)
+        key = question.engine, question.quality
+        if key not in self._engines:
+            cache = self._post.store.cache.within(self._id)
+            self._engines[key] = create_engine(*key, self._video, cache)
+        return self._engines[key].outline(question.frame, load_prompt(question.prompt)).to_bytes()
+
+    def close(self) -> None:
+        self._video.close()
+        self._stack.close()
+
+
+def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
+    """Answer for as long as the process lives."""
+    pictures = replace(post, slot=1), PictureQuestion, lines[Topic.PICTURE]
+    threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
+    with post.limited(WARM_UP_SECONDS):
+        sources.rehearse()
+    _attend_line(post, OutlineQuestion, lines[Topic.OUTLINE])
+
+
+def read_reply(reply: bytes) -> bytes:
+    """The answer in a reply, or else the error in it is raised."""
+    if reply.startswith(_ANSWER):
+        return reply[1:]
+    code, message = json.loads(reply[1:])
+    if code is None:
+        raise WorkerFailed(message)
+    error = BadInput(message)
+    error.code = code
+    raise error
+
+
+def _attend_line(post: Post, kind: type[Question], line: Line) -> None:
+    opened: dict[str, OpenVideo] = {}
+    try:
+        while True:
+            if message := line.receive(1):
+                with post.limited(post.store.settings.lease_seconds):
+                    reply = _reply(post, opened, kind.model_validate_json(message))
+                line.reply(reply)
+            for rank, video_id in enumerate(sorted(opened, key=lambda key: -opened[key].used)):
+                if rank >= OPEN_VIDEOS or time.monotonic() - opened[video_id].used > IDLE_SECONDS:
+                    opened.pop(video_id).close()
+    except (EOFError, ConnectionError):
+        os._exit(0)  # The server has gone.
+    except Exception:
+        log.exception("the %s line broke", kind.topic)
+        os._exit(1)  # With one thread dead, the process would look alive and not answer.
+
+
+def _reply(post: Post, opened: dict[str, OpenVideo], question: Question) -> bytes:
+    try:
+        if question.video_id not in opened:
+            opened[question.video_id] = OpenVideo(post, question.video_id)
+        return _ANSWER + opened[question.video_id].answer(question)
+    except Exception as error:
+        code = error.code if isinstance(error, BadInput) else None
+        return _ERROR + json.dumps([code, explain(error)]).encode()

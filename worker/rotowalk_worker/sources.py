@@ -1,0 +1,58 @@
+"""From the store's rows and blobs to the library's videos and engines."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, create_engine
+from rotowalk.engines.engine import Engine
+from rotowalk.keyframes import Point, Prompt
+from rotowalk.masks import Box, Mask
+from rotowalk.store import blobs, videos
+from rotowalk.video.index import VideoIndex
+from rotowalk.video.memory import ArrayVideo
+from rotowalk.video.reading import open_video
+from rotowalk.video.source import Video
+from rotowalk_worker.post import Post
+
+
+@contextmanager
+def upload(post: Post, video_id: str, alive: Callable[[], None]) -> Iterator[Path]:
+    """The upload as a file on this machine. `alive` is called all through any download."""
+    key = blobs.video_key(video_id)
+    if path := post.store.blobs.path(key):
+        yield path
+        return
+    with post.scratch() as folder:
+        path = folder / "upload"
+        with path.open("wb") as file:
+            for piece in post.store.blobs.get(key)[1]:
+                file.write(piece)
+                alive()
+        yield path
+
+
+def open_frames(post: Post, video_id: str, path: Path) -> Video:
+    """The frames of an upload that have been read so far."""
+    with post.store.reading() as db:
+        index = videos.usable(db, video_id).frame_index
+    assert index is not None
+    return open_video(path, VideoIndex.from_bytes(index), post.store.settings.limits)
+
+
+@contextmanager
+def opened(post: Post, video_id: str, alive: Callable[[], None]) -> Iterator[Video]:
+    with upload(post, video_id, alive) as path, closing(open_frames(post, video_id, path)) as video:
+        yield video
+
+
+def rehearse() -> tuple[Engine, Mask]:
+    """Outline a square in a tiny clip, so that the engine is loaded before anyone waits for it."""
+    image = np.random.default_rng(0).integers(0, 64, (64, 96, 3), np.uint8)
+    square = Box(30, 20, 54, 44)
+    image[square.slices] += 160
+    video = ArrayVideo([np.roll(image, shift, axis=1) for shift in range(4)])
+    engine = create_engine(DEFAULT_ENGINE, DEFAULT_QUALITY, video, None)
+    return engine, engine.outline(0, Prompt((Point(42, 32),), square.grown(4)))

@@ -1,0 +1,135 @@
+"""What each kind of job does. Any of them can be killed at any point and started again."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rotowalk import planner
+from rotowalk.arrays import Labels
+from rotowalk.engines import create_engine
+from rotowalk.engines.engine import Checkpoint, Engine
+from rotowalk.formats import find_format
+from rotowalk.formats.annotation import Annotation
+from rotowalk.formats.archive import zip_folder
+from rotowalk.store import blobs, exports, propagations, videos
+from rotowalk.store.propagations import Harvest
+from rotowalk.store.states import JobKind, VideoStatus
+from rotowalk.store.tables import SessionRow
+from rotowalk.video.reading import scan
+from rotowalk_worker import sources
+from rotowalk_worker.attempt import Attempt
+
+SLICE_SECONDS = 10
+"""How long a propagation keeps its worker while another waits."""
+
+INDEX_GROWTH = 1.2
+"""A partial index is stored again once it has grown by this factor, so the total is linear."""
+
+ZIP_SECONDS_PER_FRAME = 0.01
+
+
+def ingest(attempt: Attempt) -> None:
+    video_id, published = attempt.job.video_id, 0
+    with sources.upload(attempt.post, video_id, attempt.report) as path:
+        for scanned in scan(path, attempt.store.settings.limits):
+            frames = scanned.index.info.frames
+            with attempt.saving() as (db, job):
+                job.done, job.total = frames, max(frames, scanned.expected or 0)
+                if frames > published * INDEX_GROWTH:
+                    videos.publish(db, video_id, scanned.index, VideoStatus.PROCESSING)
+                    published = frames
+    with attempt.finishing() as (db, job):
+        job.total = frames
+        videos.publish(db, video_id, scanned.index, VideoStatus.READY)
+
+
+def graph(attempt: Attempt) -> None:
+    """Only a head start, so it gives way to any propagation. What it has built stays cached."""
+    total = 0
+    with _engine(attempt) as engine:
+        for done, total in engine.prepare():
+            if attempt.due and attempt.give_way(JobKind.PROPAGATE):
+                return
+            attempt.report(done, total)
+    with attempt.finishing() as (_, job):
+        job.total = total
+
+
+def propagate(attempt: Attempt) -> None:
+    with attempt.saving() as (db, job):
+        start = propagations.start(db, job)
+    done, harvest, checkpoint = start.done, Harvest(), None
+    with (
+        _engine(attempt) as engine,
+        closing(planner.run(engine, start.spans, start.checkpoint)) as events,
+    ):
+        for _ in engine.prepare():  # Tracking would do it too, but without renewing the lease.
+            attempt.report()
+        for event in events:
+            if isinstance(event, Checkpoint):
+                checkpoint = event, done
+            else:
+                harvest.add(event)
+                done += 1
+            turn_is_over = isinstance(event, Checkpoint) and attempt.age > SLICE_SECONDS
+            if attempt.due or turn_is_over:
+                with attempt.saving() as (db, job):
+                    propagations.save(db, job, harvest)
+                    job.done = max(job.done, done)
+                    if checkpoint:
+                        propagations.save_checkpoint(db, job, *checkpoint)
+                harvest, checkpoint = Harvest(), None
+            if turn_is_over and done < job.total and attempt.give_way(JobKind.PROPAGATE):
+                return
+    with attempt.finishing() as (db, job):
+        propagations.save(db, job, harvest)
+
+
+def export(attempt: Attempt) -> None:
+    assert attempt.job.format
+    form = find_format(attempt.job.format)
+    with (
+        sources.opened(attempt.post, attempt.job.video_id, attempt.report) as video,
+        attempt.post.scratch() as folder,
+    ):
+        info = video.info
+
+        def labels() -> Iterator[Labels]:
+            for layers in exports.layers(attempt.store, attempt.job):
+                yield layers.compose(info.width, info.height)
+
+        path = folder / f"export{form.suffix or ''}"
+        with closing(form.write(Annotation(video, range(info.frames), labels), path)) as progress:
+            for done in progress:
+                attempt.report(done)
+        if form.suffix is None:
+            with attempt.saving(extra_seconds=info.frames * ZIP_SECONDS_PER_FRAME):
+                pass
+            zip_folder(path, path := folder / "export.zip")
+        attempt.store.blobs.put(blobs.export_key(attempt.job.id), _pieces(path, attempt))
+    with attempt.finishing() as (db, job):
+        exports.publish(db, job)
+
+
+TASKS = {
+    JobKind.INGEST: ingest,
+    JobKind.GRAPH: graph,
+    JobKind.PROPAGATE: propagate,
+    JobKind.EXPORT: export,
+}
+
+
+@contextmanager
+def _engine(attempt: Attempt) -> Iterator[Engine]:
+    with attempt.store.reading() as db:
+        session = db.get_one(SessionRow, attempt.job.session_id)
+    with sources.opened(attempt.post, session.video_id, attempt.report) as video:
+        cache = attempt.store.cache.within(session.video_id)
+        yield create_engine(session.engine, session.quality, video, cache)
+
+
+def _pieces(path: Path, attempt: Attempt) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while piece := file.read(blobs.PIECE):
+            attempt.report()
+            yield piece
