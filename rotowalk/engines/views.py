@@ -1,6 +1,6 @@
 """Windows on a frame, so that an engine spends its pixels near the object."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from rotowalk.masks import Box, Mask
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-SHRINKS = (1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0)
+SHRINKS = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0)
 
 GRID = 32
 """Windows have their edges on a grid of this many of their own pixels, so that they repeat."""
@@ -46,22 +46,16 @@ class View(NamedTuple):
         return max(1, round(box.width / shrink)), max(1, round(box.height / shrink))
 
     def cut(self, image: Image) -> Image:
-        return np.asarray(
-            cv2.resize(image[self.box.slices], self.size, interpolation=cv2.INTER_AREA), np.uint8
-        )
+        return _resized(image[self.box.slices], self.size)
 
     def coverage(self, mask: Mask) -> Floats:
         """How much of each of the view's pixels the mask covers, from 0 to 1."""
         pixels = mask.crop(self.box).view(np.uint8) * np.uint8(255)
-        return cv2.resize(pixels, self.size, interpolation=cv2.INTER_AREA) / np.float32(255)
-
-    def lift(self, values: Floats) -> Floats:
-        """A map over the view's pixels, at the frame's resolution."""
-        return np.asarray(cv2.resize(values, (self.box.width, self.box.height)), np.float32)
+        return _resized(pixels, self.size) / np.float32(255)
 
     def mask(self, values: Floats, threshold: float) -> Mask:
         """Where a map over the view's pixels is above the threshold, at the frame's resolution."""
-        return Mask.from_array(self.lift(values) > threshold, self.box.x0, self.box.y0)
+        return Mask.from_array(_resized(values, self.box.size) > threshold, *self.box[:2])
 
     def places(self, points: Floats) -> Floats:
         """(x, y) rows of the frame, in the view's pixels."""
@@ -80,3 +74,9 @@ def values_at(values: NDArray[Scalar], points: Floats) -> NDArray[Scalar]:
     """A map's values at the pixels nearest to some (x, y) rows."""
     x, y = np.rint(points).astype(np.intp).clip(0, np.array(values.shape[1::-1]) - 1).T
     return np.asarray(values[y, x])
+
+
+def _resized(values: NDArray[Scalar], size: tuple[int, int]) -> NDArray[Scalar]:
+    method = cv2.INTER_AREA if size[0] < values.shape[1] else cv2.INTER_LINEAR
+    resized = cv2.resize(cast(Floats, values), size, interpolation=method)
+    return np.asarray(resized, values.dtype)

@@ -117,3 +117,12 @@ def test_a_flat_frame_of_any_shape_still_gives_a_mask(name, width, height):
 def test_a_prompt_that_cannot_work_says_why(name, prompt, message):
     with pytest.raises(BadPrompt, match=message):
         outline(name, prompt)
+
+
+def test_a_box_around_thin_legs_leaves_out_the_plain_wall_behind_them(name):
+    image = np.full((240, 320, 3), 150, np.uint8)
+    cv2.circle(image, (160, 120), 9, (20, 20, 20), -1)
+    for foot in (110, 60), (210, 60), (110, 180), (210, 180):
+        cv2.line(image, (160, 120), foot, (20, 20, 20), 3)
+    truth = image[..., 0] < 100
+    assert iou(outline(name, Prompt(box=Mask.from_array(truth).box), image), truth) > 0.7

@@ -10,7 +10,7 @@ from rotowalk.engines import ENGINES, QUALITIES, create_engine
 from rotowalk.engines.engine import Anchor, Checkpoint, Span, Step
 from rotowalk.masks import Mask
 from rotowalk.video.memory import ArrayVideo
-from tests.clips import iou, moving_shapes
+from tests.clips import BACKGROUND, iou, moving_shapes
 
 pytestmark = pytest.mark.parametrize("name", ENGINES)
 
@@ -149,3 +149,21 @@ def test_a_span_is_read_as_it_is_tracked(name):
     assert [step.frame for step in islice(tracking, 5)] == [1, 2, 3, 4, 5]
     tracking.close()
     assert len(asked) < 30
+
+
+def test_a_tiny_object_does_not_wear_away(name):
+    ys, xs = np.mgrid[:90, :120]
+    noise = np.random.default_rng(0).normal(0, 2, (60, 90, 120, 3))
+    dots = [np.clip(3.3 - np.hypot(xs - 20 - 1.3 * n, ys - 45), 0, 1) for n in range(60)]
+    images = list((140 - 110 * np.array(dots)[..., None] + noise).astype(np.uint8))
+    truths = [(dot > 0.5).astype(np.uint8) for dot in dots]
+    assert worst_iou(steps(name, images, Span(range(1, 60), anchor(truths, 0))), truths) > 0.5
+
+
+def test_an_object_that_is_hidden_for_a_moment_is_found_again(name):
+    images, truths = moving_shapes(20)
+    for n in range(8, 12):
+        images[n][truths[n] > 0] = BACKGROUND
+    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)))
+    assert not found[9].results[0].mask
+    assert worst_iou(found[-6:], truths) > 0.85

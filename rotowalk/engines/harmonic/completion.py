@@ -2,8 +2,10 @@
 
 import cv2
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from rotowalk.arrays import Floats, Image
+from rotowalk.arrays import Bools, Floats, Image
 from rotowalk.engines.harmonic.stills import Still
 from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import average, pixel_grid
@@ -22,6 +24,9 @@ SPREAD_CHANCE = 0.2
 
 KNOWN = 1e3
 
+FLAT = 0.7
+"""Superpixels with a higher affinity than this have no contour between them at all."""
+
 
 def fill_box(frame: Image, box: Box) -> Mask:
     """The object that fills a box. What is outside shows what the background looks like."""
@@ -32,7 +37,7 @@ def fill_box(frame: Image, box: Box) -> Mask:
     outside = average(still.superpixels, np.abs(offsets).max(axis=2) > 1) > 0.5
     # An object nearly always covers more of its box's middle than of its corners.
     central = average(still.superpixels, np.exp(-(offsets**2).sum(axis=2)))
-    guess = (0.1 + 0.88 * central) * ~outside
+    guess = (0.1 + 0.88 * central) * ~outside * np.where(_open_to(still, outside), 0.1, 1)
     soft = _self_train(still, (0 * guess, 1.0 * outside), (guess, 1 - guess), guess, BOX_BETA)
     found = still.mask(soft if (soft > 0.5).any() else guess).crop(box)
     # A box that is smaller than a superpixel is itself the best outline there is.
@@ -58,6 +63,14 @@ def spread(frame: Image, core: Mask, outside: Mask) -> Mask:
     found = still.mask(soft) | core
     _, parts = cv2.connectedComponents(found.pixels.view(np.uint8))
     return Mask.from_array(np.isin(parts, parts[core.crop(found.box)]), *found.box[:2])
+
+
+def _open_to(still: Still, nodes: Bools) -> Bools:
+    """Superpixels that can be reached from `nodes` without crossing a contour."""
+    flat = still.affinities > FLAT
+    ends = still.edges.first[flat], still.edges.second[flat]
+    _, parts = connected_components(coo_array((flat[flat], ends), shape=(len(nodes),) * 2), False)
+    return np.isin(parts, parts[nodes])
 
 
 def _self_train(

@@ -22,14 +22,24 @@ from rotowalk.masks import Box, Mask
 MARGIN = 36
 """The least room around the object, in the view's pixels, when a window is chosen."""
 
+LEAST_MARGIN = 24
+"""The same in the frame's pixels, which matters where the view is magnified."""
+
 SPARE_MARGIN = 16
 """A window chosen some frames ago is replaced when the object comes this near its edge."""
+
+MAGNIFIED_SIDE = 36
+"""An object of only a few superpixels wears away, so it is magnified up to about this size."""
 
 MAX_SIDE = 420
 """The most that the geometric mean of a mask's box may measure in the view's pixels."""
 
 AREA_MEMORY = 0.7
 """How much of the usual area is left after each frame, in logarithms."""
+
+RETURN_GROWTH = 2.5
+RETURN_CONFIDENCE = 0.6
+"""A lost object is taken to be back only at about its keyframe's size, and with this confidence."""
 
 PREFETCH = 2
 """Frames whose graphs are being built beyond those that are being solved."""
@@ -65,7 +75,8 @@ class Follower:
         self._number = number
         self._position = 0
         self._last_seen = keyframes[number]
-        self._usual_area = float(self._last_seen.area)
+        self._lost = False
+        self._keyframe_area = self._usual_area = float(self._last_seen.area)
         self._slices = [self._start(0, self._window(), None)]
         self._plan()
         graph = self._slices[0].graph.result()
@@ -92,30 +103,38 @@ class Follower:
         objects = [Expectation.build(appearances[k], masks[k], graph, carried[k]) for k in labels]
         background = np.maximum(1 - sum(labels.values()), 0)
         known = np.stack([background, *labels.values()], axis=1)
+        if self._lost:
+            # What passed for background may be the object, so appearance alone must decide.
+            known[:, 0] = 0
         soft = solve_next(frames, known, self._metrics, objects)
         self._soft = soft[:, 1]
         result = fix(self._number, graph, soft, carried[self._number], self._usual_area)
-        return result if result.mask else lost(self._number, self._last_seen)
+        found = self._is_back(result) if self._lost else bool(result.mask)
+        return result if found else lost(self._number, self._last_seen)
 
     def accept(self, masks: Mapping[int, Mask]) -> None:
         """Fix the proposed frame with these masks, and learn from it."""
         graph, links = self._built(1)
         mask = masks[self._number]
+        was_lost, self._lost = self._lost, not mask
         if mask:
             self._last_seen = mask
             self._usual_area = self._usual_area**AREA_MEMORY * mask.area ** (1 - AREA_MEMORY)
+        else:
+            self._usual_area = self._keyframe_area
         self._position += 1
         del self._slices[0]
         self._plan()
         shares = self._shares(graph, masks)
-        if mask:
+        if mask and not was_lost:
             self._metrics = self._metrics.learn(graph, shares, links, self._labels)
         # Half of the doubt goes on, so that a near thing can still be undone in the next frame.
-        self._labels = (shares[:, 1] + self._soft) / 2
+        self._labels = (shares[:, 1] + self._soft * bool(mask)) / 2
 
     def save(self) -> Arrays:
         return {
             "position": np.array(self._position),
+            "lost": np.array(self._lost),
             "last_seen": np.frombuffer(self._last_seen.to_bytes(), np.uint8),
             "usual_area": np.array(self._usual_area),
             "views": np.array([[*each.view.box, each.view.shrink] for each in self._slices]),
@@ -126,7 +145,7 @@ class Follower:
 
     def restore(self, saved: Arrays) -> None:
         """Go from the keyframe to where `save` was called."""
-        self._position = int(saved["position"])
+        self._position, self._lost = int(saved["position"]), bool(saved["lost"])
         self._last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
         self._usual_area = float(saved["usual_area"])
         self._labels = saved["labels"]
@@ -136,19 +155,26 @@ class Follower:
         for *box, shrink in saved["views"].tolist():
             self._extend(View(Box(*map(int, box)), shrink))
 
+    def _is_back(self, result: Result) -> bool:
+        growth = result.mask.area / self._keyframe_area
+        return 1 / RETURN_GROWTH < growth < RETURN_GROWTH and result.confidence > RETURN_CONFIDENCE
+
     def _window(self) -> View:
         box = self._last_seen.box
+        side = self._usual_area**0.5
         shrink = max(
-            shrink_for(self._usual_area**0.5, self._course.effort.object_side),
+            shrink_for(side, self._course.effort.object_side),
+            min(1.0, shrink_for(side, MAGNIFIED_SIDE)),
             shrink_for((box.width * box.height) ** 0.5, MAX_SIDE),
         )
-        return View.covering(box.grown(int(MARGIN * shrink)), shrink, self._course.bounds)
+        margin = max(int(MARGIN * shrink), LEAST_MARGIN) * (2 if self._lost else 1)
+        return View.covering(box.grown(margin), shrink, self._course.bounds)
 
     def _plan(self) -> None:
         """Start on the graphs of the coming frames, anew where the object has outrun a window."""
         course = self._course
         for i, (view, *_) in enumerate(self._slices[1:], 1):
-            needed = self._last_seen.box.grown(int(SPARE_MARGIN * view.shrink))
+            needed = self._last_seen.box.grown(int(SPARE_MARGIN * max(1, view.shrink)))
             if needed.within(view.box) != needed.within(course.bounds):
                 del self._slices[i:]
                 break
