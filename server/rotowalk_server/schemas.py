@@ -29,7 +29,8 @@ class Answer(BaseModel):
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    # Limiting a string also makes pydantic refuse a lone surrogate, which no database takes.
+    model_config = ConfigDict(extra="forbid", str_max_length=255)
 
 
 class Items(Answer, Generic[Item]):

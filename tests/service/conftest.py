@@ -12,7 +12,7 @@ def clip(tmp_path_factory):
 @pytest.fixture(scope="session")
 def long_clip(tmp_path_factory):
     """Long enough to catch a job in the middle of it."""
-    return Clip.make(tmp_path_factory.mktemp("clip"), frames=600)
+    return Clip.make(tmp_path_factory.mktemp("clip"), frames=300)
 
 
 @pytest.fixture(scope="session")

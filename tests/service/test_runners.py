@@ -1,17 +1,118 @@
-from tests.processes import redis_server, serving, working
-from tests.service.api import Api
+"""Both runners, with things going right and going wrong."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+
+import psutil
+import pytest
+from redis import Redis
+
+from rotowalk.store.chores import repeating
+from rotowalk.store.questions import PictureQuestion
+from rotowalk_worker.redis_lines import RedisAsker, RedisLine, announce
+from tests.processes import eventually, redis_server, serving, working
+from tests.service.api import Api, iou, ok, refused
 from tests.service.journey import upload_to_download
 
 
-def test_upload_to_download_with_the_servers_own_workers(api, clip):
-    upload_to_download(api, clip)
+@contextmanager
+def deployed(runner, data, **settings):
+    """The API, and the process whose children are the workers."""
+    with ExitStack() as stack:
+        if runner == "redis":
+            settings["redis"] = stack.enter_context(redis_server())
+        service = stack.enter_context(serving(data, **settings))
+        parent = service.server
+        if runner == "redis":
+            parent = stack.enter_context(working(data, **settings))
+        yield stack.enter_context(Api(service)), parent
 
 
-def test_upload_to_download_through_redis(tmp_path, clip):
-    with (
-        redis_server() as redis,
-        serving(tmp_path, redis=redis) as service,
-        working(tmp_path, redis),
-        Api(service) as api,
-    ):
+def workers(parent):
+    return [child for child in parent.children() if "spawn_main" in " ".join(child.cmdline())]
+
+
+def ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def start_tracking(api, clip):
+    session = api.session(api.upload(clip.file), quality="fast")
+    ok(api.draw(session, 0, clip.labels[0]))
+    return session, api.propagate(session)
+
+
+def assert_tracked(api, clip, session, job):
+    assert api.succeeded(job)["done"] == len(clip.labels) - 1
+    assert api.lanes(session)[1]["fresh"] == [[0, len(clip.labels)]]
+    assert iou(api.mask(session, len(clip.labels) - 1) == 1, clip.labels[-1] == 1) > 0.7
+
+
+@pytest.mark.parametrize("runner", ["local", "redis"])
+def test_upload_to_download_and_on_through_the_death_of_every_worker(
+    runner, tmp_path, clip, long_clip
+):
+    with deployed(runner, tmp_path) as (api, parent):
         upload_to_download(api, clip)
+
+        session, job = start_tracking(api, long_clip)
+        api.job_when(job, lambda now: now["done"] > 130)
+        victims = workers(parent)
+        priorities = sorted(worker.nice() for worker in victims)
+        for worker in victims:
+            worker.kill()
+        assert api.read(f"/jobs/{job['id']}")["done"] < 299
+        assert api.get(f"/videos/{job['video_id']}/frames/5").status_code == 200
+        assert_tracked(api, long_clip, session, job)
+        assert priorities[0] != priorities[1] == priorities[2]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to send")
+def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_does(tmp_path, long_clip):
+    job = None
+    for stop, status in (signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL):
+        with deployed("local", tmp_path) as (api, server):
+            if job is None:
+                session, job = start_tracking(api, long_clip)
+            job = api.job_when(job, lambda now: now["state"] == "running" and now["done"])
+            children = server.children()
+            server.popen.send_signal(stop)
+            assert server.popen.wait() == status
+            eventually(lambda children=children: all(map(ended, children)))
+            assert "Traceback" not in server.output
+    with deployed("local", tmp_path) as (api, _):
+        assert_tracked(api, long_clip, session, job)
+
+
+def test_without_a_worker_clicks_get_503_and_jobs_wait_even_if_redis_forgets(tmp_path, clip):
+    with redis_server() as url, serving(tmp_path, redis=url) as service, Api(service) as api:
+        assert not workers(service.server)
+        with working(tmp_path, url):
+            session = api.session(api.upload(clip.file))
+        response = api.post(f"{session}/prompts", json=clip.click(0))
+        assert "rotowalk worker" in refused(response, 503, "no_worker")
+
+        ok(api.draw(session, 0, clip.labels[0]))
+        job, redis = api.propagate(session), Redis.from_url(url)
+        eventually(lambda: redis.llen("rq:queue:rotowalk-propagate"))
+        redis.flushall()
+        with working(tmp_path, url):
+            assert_tracked(api, clip, session, job)
+
+
+def test_a_question_that_redis_forgets_is_asked_again():
+    question = PictureQuestion(video_id="clip", frame=0, max_side=None)
+    with redis_server() as url, ThreadPoolExecutor(1) as pool:
+        redis = Redis.from_url(url)
+        line = RedisLine(redis, "worker", question.topic)
+        with repeating(lambda: announce(redis, "worker"), 0.02):
+            answer = pool.submit(RedisAsker(redis).ask, question)
+            eventually(lambda: line.receive(1))
+            redis.flushall()
+            eventually(lambda: line.receive(1))
+            line.reply(b"=picture")
+            assert answer.result() == b"picture"

@@ -38,11 +38,11 @@ class RedisAsker:
         def affinity(worker: str) -> bytes:
             return hashlib.sha256(f"{worker} {question.video_id}".encode()).digest()
 
+        deadline = time.monotonic() + SILENCE_SECONDS
         try:
-            deadline = time.monotonic() + SILENCE_SECONDS
-            while not self._alive() and time.monotonic() < deadline:
-                time.sleep(HEARTBEAT_SECONDS / 2)
             for _ in range(2):  # Once more if the first worker dies, but no further: it may be why.
+                while not self._alive() and time.monotonic() < deadline:
+                    time.sleep(HEARTBEAT_SECONDS / 2)
                 worker = max(self._alive(), key=affinity, default=None)
                 if worker and (reply := self._exchange(worker, question)):
                     return read_reply(reply)
@@ -57,10 +57,14 @@ class RedisAsker:
 
     def _exchange(self, worker: str, question: Question) -> bytes | None:
         ticket, key = secrets.token_hex(_TICKET_LENGTH // 2), _questions(worker, question.topic)
+        # If this key vanishes, Redis has been flushed or restarted, and the question went with it.
+        waiting = f"rotowalk:waiting:{ticket}"
+        self._redis.set(waiting, "", ex=_UNREAD_SECONDS)
         _push(self._redis, key, (ticket + question.model_dump_json()).encode())
         while (reply := _pop(self._redis, _replies(ticket), HEARTBEAT_SECONDS)) is None:
-            if worker not in self._alive():
+            if worker not in self._alive() or not self._redis.exists(waiting):
                 break
+        self._redis.delete(waiting)
         return reply
 
 

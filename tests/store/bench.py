@@ -1,0 +1,85 @@
+"""A session on a video that exists only as a row, with masks that tell where they came from."""
+
+import numpy as np
+from sqlalchemy import func, select
+
+from rotowalk.engines.engine import Result, Step
+from rotowalk.masks import Mask
+from rotowalk.store import accounts, edits, jobs, layers, propagations, sessions, tracks, videos
+from rotowalk.store.log import Author
+from rotowalk.store.states import JobState, VideoStatus
+
+FRAMES = 200
+SIZE = 256
+
+
+def dot(x, y=0):
+    return Mask.from_array(np.ones((1, 1), bool), x, y)
+
+
+class Bench:
+    def __init__(self, store):
+        self.store = store
+        with store.writing() as db:
+            self.user = accounts.owner(db).id
+            project = accounts.project(db, self.user, None)
+            video = videos.create(db, videos.reserve(db), project.id, "clip")
+            video.status, video.frames = VideoStatus.READY, FRAMES
+            jobs.end(db, jobs.get(db, video.job_id), JobState.SUCCEEDED)
+            self.video = video.id
+            self.session = sessions.create(db, video.id, "harmonic", "fast").id
+
+    def do(self, action, *args):
+        with self.store.writing() as db:
+            return action(db, sessions.get(db, self.session, lock=True), *args)
+
+    def edit(self, action, *args, seen=None):
+        self.do(action, Author(self.user, seen), *args)
+
+    def mark(self, frame, number=1, mask=None, seen=None):
+        drawing = edits.Drawing(mask or dot(frame, SIZE - number))
+        self.edit(edits.mark, frame, {number: drawing}, seen=seen)
+
+    def claim(self, job):
+        with self.store.writing() as db:
+            return jobs.claim(db, job.id, "worker", 60)
+
+    def begin(self):
+        """A claimed propagation, and the frames that it has to do."""
+        job = self.claim(self.do(propagations.request))
+        with self.store.writing() as db:
+            start = propagations.start(db, jobs.renew(db, job, 60))
+        return job, sorted(frame for span in start.spans for frame in span.frames)
+
+    def save(self, job, frames, row=0, number=1):
+        """Frame n gets a dot at (n, row), and a doubt of n / 1000."""
+        harvest = propagations.Harvest()
+        for n in frames:
+            harvest.add(Step(n, (Result(number, dot(n, row), 1 - n / 1000, n, (n, row)),)))
+        with self.store.writing() as db:
+            propagations.save(db, jobs.renew(db, job, 60), harvest)
+
+    def finish(self, job):
+        with self.store.writing() as db:
+            jobs.end(db, jobs.renew(db, job, 60), JobState.SUCCEEDED)
+
+    def propagate(self, row=0):
+        job, frames = self.begin()
+        self.save(job, frames, row)
+        self.finish(job)
+
+    def tracks(self):
+        with self.store.reading() as db:
+            return {track.number: track for track in tracks.of_session(db, self.session)}
+
+    def labels(self, frame):
+        with self.store.reading() as db:
+            return layers.on_frame(db, self.session, frame).compose(SIZE, SIZE)
+
+    def count(self, table):
+        with self.store.reading() as db:
+            return db.scalar(select(func.count()).select_from(table))
+
+
+def dots(labels):
+    return [(int(x), int(y)) for y, x in np.argwhere(labels)]

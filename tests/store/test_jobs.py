@@ -1,0 +1,59 @@
+import pytest
+
+from rotowalk.engines.engine import Checkpoint
+from rotowalk.store import jobs, propagations, videos
+from rotowalk.store.states import JobKind, JobState, VideoStatus
+from rotowalk.store.sweeper import sweep
+
+
+def let_lease_run_out(bench, job):
+    with bench.store.writing() as db:
+        jobs.renew(db, job, -1)
+    sweep(bench.store)
+    with bench.store.reading() as db:
+        return jobs.get(db, job.id)
+
+
+def test_a_job_that_is_delivered_twice_is_claimed_once(bench):
+    bench.mark(0)
+    job, _ = bench.begin()
+    sweep(bench.store)
+    assert bench.claim(job) is None
+
+
+def test_the_next_attempt_gets_the_same_plan_and_the_last_one_can_write_no_more(bench):
+    bench.mark(0)
+    first, frames = bench.begin()
+    bench.save(first, frames[:50])
+    with bench.store.writing() as db:
+        propagations.save_checkpoint(db, jobs.renew(db, first, 60), Checkpoint(b"state"), 50)
+    bench.mark(100)
+    assert let_lease_run_out(bench, first).state == JobState.QUEUED
+
+    second = bench.claim(first)
+    with bench.store.writing() as db:
+        start = propagations.start(db, jobs.renew(db, second, 60))
+    assert [list(span.frames) for span in start.spans] == [frames]
+    assert (start.checkpoint, start.done) == (Checkpoint(b"state"), 50)
+    with pytest.raises(jobs.Revoked):
+        bench.save(first, frames)
+
+
+def test_a_job_that_keeps_losing_its_worker_is_given_up(bench):
+    bench.mark(0)
+    job = bench.do(propagations.request)
+    ends = [let_lease_run_out(bench, bench.claim(job)) for _ in range(3)]
+    assert [end.state for end in ends] == ["queued", "queued", "failed"]
+    assert ends[-1].error == "gave up after 3 attempts: its worker stopped making progress"
+
+
+def test_a_propagation_waits_for_its_video_and_fails_with_it(bench):
+    bench.mark(0)
+    with bench.store.writing() as db:
+        video = videos.get(db, bench.video)
+        video.status = VideoStatus.PROCESSING
+    job = bench.do(propagations.request)
+    with bench.store.writing() as db:
+        assert not jobs.waiting(db, JobKind.PROPAGATE, 1)
+        jobs.end(db, jobs.get(db, video.job_id), JobState.FAILED, "it is too long")
+        assert jobs.get(db, job.id).error == "the video could not be read: it is too long"

@@ -1,0 +1,135 @@
+import pytest
+
+from rotowalk.store import edits, exports, jobs, propagations, sessions, videos
+from rotowalk.store.errors import Expired, NotTracked
+from rotowalk.store.guidance import Guidance
+from rotowalk.store.states import JobState
+from rotowalk.store.sweeper import sweep
+from rotowalk.store.tables import ChunkRow, Row
+from tests.store.bench import FRAMES, SIZE, dots
+
+
+def test_saving_a_frame_at_a_time_leaves_one_row_for_each_block(bench):
+    bench.mark(100)
+    job, frames = bench.begin()
+    for frame in reversed(frames):
+        bench.save(job, [frame])
+    assert bench.count(ChunkRow) == 4
+    assert all(dots(bench.labels(frame)) == [(frame, 0)] for frame in frames)
+    assert bench.tracks()[1].fresh == [(0, FRAMES)]
+
+
+def test_an_edit_makes_stale_only_its_own_object_up_to_its_next_keyframes(bench):
+    for frame, number in (50, 1), (150, 1), (0, 2):
+        bench.mark(frame, number)
+    job, _ = bench.begin()
+    bench.save(job, set(range(FRAMES)) - {50, 150})
+    bench.save(job, range(1, FRAMES), row=1, number=2)
+    bench.finish(job)
+
+    bench.mark(100, 1)
+    assert [track.stale for track in bench.tracks().values()] == [[(51, 100), (101, 150)], []]
+    assert dots(bench.labels(70)) == [(70, 0), (70, 1)]
+    assert bench.begin()[1] == [*range(51, 100), *range(101, 150)]
+
+
+def test_results_that_an_edit_has_overtaken_arrive_stale(bench):
+    bench.mark(100)
+    job, frames = bench.begin()
+    bench.mark(150)
+    bench.save(job, frames)
+    track = bench.tracks()[1]
+    assert (track.fresh, track.stale) == ([(0, 101), (150, 151)], [(101, 150), (151, FRAMES)])
+
+
+def test_a_late_job_cannot_overwrite_a_newer_result(bench):
+    bench.mark(0)
+    late, frames = bench.begin()
+    assert bench.do(propagations.request).id == late.id
+    bench.mark(0)
+    bench.propagate(row=2)
+    with pytest.raises(jobs.Revoked):
+        bench.save(late, frames, row=1)
+    assert dots(bench.labels(9)) == [(9, 2)]
+
+
+def test_a_new_object_does_not_inherit_the_masks_of_one_that_had_its_number(bench):
+    bench.mark(0)
+    job, frames = bench.begin()
+    bench.save(job, frames[:50])
+    bench.edit(edits.remove, 1)
+    bench.mark(199)
+    bench.save(job, frames[50:])
+    assert bench.count(ChunkRow) == 0
+    assert bench.tracks()[1].stale == []
+
+
+def test_the_guide_sees_only_fresh_masks(bench):
+    bench.mark(99)
+    bench.propagate()
+    bench.mark(150)
+    guidance = bench.do(Guidance.load)
+    assert guidance.doubts(guidance.tracks[0], 4) == [0.049, 0.098, None, 0]
+    assert max(suggestion.frame for suggestion in guidance.suggestions(20)) < 99
+
+
+def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
+    bench.mark(0)
+    with pytest.raises(NotTracked, match="199 of 200 frames, from frame 1: propagate"):
+        bench.do(exports.request, "davis")
+    bench.propagate(row=1)
+    export = bench.claim(bench.do(exports.request, "davis"))
+    bench.mark(70)
+    bench.propagate(row=2)
+    sweep(bench.store)
+
+    exported = [dots(frame.compose(SIZE, SIZE)) for frame in exports.layers(bench.store, export)]
+    assert exported == [[(0, SIZE - 1)], *([(n, 1)] for n in range(1, FRAMES))]
+    assert dots(bench.labels(9)) == [(9, 2)]
+    assert bench.count(ChunkRow) == 8
+    bench.finish(export)
+    sweep(bench.store)
+    assert bench.count(ChunkRow) == 4
+
+
+def finished_export(bench):
+    job = bench.claim(bench.do(exports.request, "davis"))
+    bench.store.blobs.put(f"exports/{job.id}", [b"file"])
+    with bench.store.writing() as db:
+        job = jobs.renew(db, job, 60)
+        exports.publish(db, job)
+        jobs.end(db, job, JobState.SUCCEEDED)
+    return job
+
+
+def test_only_a_sessions_latest_exports_are_kept(bench, tmp_path):
+    bench.mark(0)
+    bench.propagate()
+    done = [finished_export(bench) for _ in range(12)]
+    sweep(bench.store)
+    assert {path.name for path in tmp_path.glob("blobs/exports/*")} == {j.id for j in done[2:]}
+    with bench.store.reading() as db, pytest.raises(Expired, match="export again"):
+        exports.result(db, done[1])
+
+
+def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp_path):
+    def tables_in_use():
+        return {name for name, table in Row.metadata.tables.items() if bench.count(table)}
+
+    bench.store.blobs.put(f"videos/{bench.video}", [b"file"])
+    bench.store.cache.within(bench.video).put("graph", b"graph")
+    bench.mark(0)
+    bench.propagate()
+    finished_export(bench)
+    bench.do(exports.request, "davis")
+
+    bench.do(sessions.delete)
+    sweep(bench.store)
+    assert tables_in_use() == {"users", "projects", "videos", "jobs"}
+
+    with bench.store.writing() as db:
+        videos.delete(db, videos.get(db, bench.video))
+    sweep(bench.store)
+    assert tables_in_use() == {"users", "projects"}
+    assert not list(tmp_path.glob("blobs/*/*"))
+    assert bench.store.cache.within(bench.video).get("graph") is None
