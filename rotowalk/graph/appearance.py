@@ -6,10 +6,10 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.cluster.vq import vq
 from scipy.sparse import csr_array
 
 from rotowalk.arrays import Floats, Image, Ints, Sparse
+from rotowalk.graph.compiled import compiled
 from rotowalk.graph.edges import overlaps
 from rotowalk.graph.superpixels import to_lab
 
@@ -115,6 +115,24 @@ def _kmeans(samples: Floats, count: int) -> Floats:
     return np.asarray(centres, np.float32)
 
 
+@compiled
 def _nearest(samples: Floats, centres: Floats) -> Ints:
-    blocks = np.array_split(samples, len(samples) // 2048 + 1)  # Each fits the processor's cache.
-    return np.concatenate([vq(b, centres, check_finite=False)[0] for b in blocks]).astype(np.uint8)
+    """Each sample's nearest centre. Blocks of samples fill the processor's vector registers."""
+    block = 256
+    words = np.empty(len(samples), np.uint8)
+    for start in range(0, len(samples), block):
+        columns = np.ascontiguousarray(samples[start : start + block].T)
+        count = columns.shape[1]
+        best, least = np.zeros(count, np.int32), np.full(count, np.inf, np.float32)
+        distances = np.empty(count, np.float32)
+        for word in range(len(centres)):
+            distances[:] = 0
+            for d in range(len(columns)):
+                column, centre = columns[d], centres[word, d]
+                for i in range(count):
+                    distances[i] += (column[i] - centre) * (column[i] - centre)
+            for i in range(count):
+                best[i] = np.int32(word) if distances[i] < least[i] else best[i]
+                least[i] = min(distances[i], least[i])
+        words[start : start + block] = best
+    return words
