@@ -63,6 +63,8 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        if isinstance(error.body, bytes):  # FastAPI parses only what is declared as JSON.
+            return problem(422, "invalid_request", "send JSON as `Content-Type: application/json`")
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
         return problem(422, "invalid_request", "; ".join(faults))
 

@@ -93,6 +93,7 @@ def test_every_other_mistake_is_a_problem_too(api, video, session):
         f"/jobs/{video['job_id']}/result",
     ):
         refused(api.get(path), 404, "not_found")
+    assert "Content-Type" in refused(api.post("/sessions", content=b"{}"), 422, "invalid_request")
     refused(api.patch("/videos"), 405, "method_not_allowed")
     refused(api.post("/sessions", content=b"{", headers=as_json), 422, "invalid_request")
     refused(api.post("/sessions", content=bytes(2_000_000), headers=as_json), 413, "too_large")
