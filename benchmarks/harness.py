@@ -33,6 +33,7 @@ def options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--engine", choices=list(ENGINES), default=DEFAULT_ENGINE)
     parser.add_argument("--quality", choices=QUALITIES, default=DEFAULT_QUALITY)
+    parser.add_argument("--refine", action="store_true")
     return parser
 
 
@@ -43,6 +44,7 @@ def segmented(source: Path, chosen: argparse.Namespace, *marks: str) -> Iterator
         masks, report, log = (Path(scratch, name) for name in ("masks", "report.json", "log"))
         command = [sys.executable, "-m", "rotowalk", "segment", str(source), *marks]
         command += ["--engine", chosen.engine, "--quality", chosen.quality]
+        command += ["--refine"] if chosen.refine else []
         command += ["--out", str(masks), "--report", str(report)]
         started = time.perf_counter()
         with log.open("wb") as stderr:
