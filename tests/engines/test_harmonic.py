@@ -1,6 +1,5 @@
 """The parts that are particular to the harmonic engine."""
 
-from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -11,12 +10,14 @@ from scipy.sparse.linalg import spsolve
 from rotowalk.cache import Cache
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span
-from rotowalk.engines.harmonic import builder
-from rotowalk.engines.harmonic.graphs import Links
+from rotowalk.engines.following.builder import GraphBuilder
+from rotowalk.engines.harmonic.engine import HarmonicEngine
+from rotowalk.engines.harmonic.graphs import HarmonicRecipe
 from rotowalk.engines.harmonic.metrics import Metrics
 from rotowalk.engines.harmonic.priors import Expectation
-from rotowalk.engines.harmonic.solving import solve_next, weigh
+from rotowalk.engines.harmonic.weights import weigh
 from rotowalk.engines.views import View
+from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import average
 from rotowalk.guide.readings import take_readings
 from rotowalk.guide.suggestions import suggest
@@ -33,17 +34,16 @@ def track(images, truths, cache=None):
 def test_solving_two_frames_by_the_front_agrees_with_solving_the_whole_clip():
     images, truths = moving_shapes(10)
     video = ArrayVideo(images)
-    engine = create_engine("harmonic", "balanced", video, None)
-    deque(engine.prepare())
+    recipe = HarmonicEngine(video, "balanced", None).recipe()
     with ThreadPoolExecutor(1) as pool:
-        build = builder.GraphBuilder(video, engine._vocabulary, 0, None, pool)
+        build = GraphBuilder(video, recipe, None, pool)
         view = View(Box(0, 0, 160, 120), 1.0)
-        graphs = [build.start(n, abs(n - 1), view, None).graph.result() for n in range(10)]
-    frames = [(graph, Links.build(graph, before)) for before, graph in pairwise(graphs)]
-    share = average(graphs[0].layers.superpixels, truths[0])
+        graphs = [build.start(n, [abs(n - 1)], view, None).graph.result() for n in range(10)]
+    frames = [(graph, recipe.links(graph, before)) for before, graph in pairwise(graphs)]
+    share = average(graphs[0].superpixels, truths[0])
     shares = np.stack([1 - share, share, 0 * share], axis=1)
     metrics = Metrics.from_keyframe(graphs[0], shares, frames[0][1])
-    carried = frames[0][1].carry(share, graphs[1])
+    carried = graphs[1].carry(frames[0][1].edges, share)
     mask = Mask.from_array(truths[0] > 0)
     objects = [Expectation.build(metrics.weights["object"], mask, graphs[1], carried)]
 
@@ -52,11 +52,11 @@ def test_solving_two_frames_by_the_front_agrees_with_solving_the_whole_clip():
     affinity = affinity + affinity.T
     laplacian = diags_array(affinity.sum(axis=1) + ties.sum(axis=1)) - affinity
     whole = spsolve(laplacian.tocsc(), ties[:, 1])[: len(graphs[1].areas)]
-    near = solve_next(frames[:2], shares[:, :2], metrics, objects)[:, 1]
+    near = harmonic_labels(*weigh(frames[:2], shares[:, :2], metrics, objects))[: len(whole), 1]
 
     assert np.abs(near - whole).mean() < 0.005
     assert np.mean((near > 0.5) == (whole > 0.5)) > 0.998
-    assert iou((whole > 0.5)[graphs[1].layers.superpixels], truths[1] > 0) > 0.9
+    assert iou((whole > 0.5)[graphs[1].superpixels], truths[1] > 0) > 0.9
 
 
 def test_self_training_follows_an_object_whose_colour_drifts_right_away():
@@ -85,8 +85,8 @@ def test_a_second_run_builds_no_graph_again(tmp_path, monkeypatch):
     images, truths = moving_shapes(10)
     cache = Cache(tmp_path, 10**8)
     built = []
-    measure = builder.measure
-    monkeypatch.setattr(builder, "measure", lambda *args: built.append(1) or measure(*args))
+    measure = HarmonicRecipe.measure
+    monkeypatch.setattr(HarmonicRecipe, "measure", lambda *args: built.append(1) or measure(*args))
     track(images, truths, cache)
     assert len(built) >= 10
     built.clear()

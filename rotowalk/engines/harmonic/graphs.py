@@ -1,91 +1,86 @@
-"""One frame's part of the graph: nodes, spatial edges, and temporal edges. Section 3.2."""
+"""Appearance, and what an edge's weight is computed from. Section 3.2."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from rotowalk.arrays import Floats, Ints, Sparse
-from rotowalk.engines.harmonic.layers import Layers
+from rotowalk.arrays import Floats, Image, Ints, Sparse
+from rotowalk.engines.following.graphs import FrameGraph, measure
+from rotowalk.engines.harmonic.vocabulary import VERSION, Vocabulary
+from rotowalk.engines.packing import Arrays
 from rotowalk.engines.views import View, values_at
 from rotowalk.graph.appearance import histograms, project
 from rotowalk.graph.compiled import compiled
-from rotowalk.graph.edges import Edges, overlaps, spatial_edges
-from rotowalk.graph.flow import sift_matches
-from rotowalk.graph.superpixels import average, means, pixel_grid
+from rotowalk.graph.edges import Edges
+from rotowalk.graph.flow import Keypoints, dense_flow, sift_keypoints, sift_matches
+from rotowalk.graph.superpixels import to_lab
 
 COLOUR_UNIT = 10.0
 """CIELAB differences are divided by this, to be about as large as the other features."""
 
 
 @dataclass(frozen=True, eq=False)
-class FrameGraph:
-    """The superpixels of one view of one frame."""
-
-    view: View
-    layers: Layers
-    areas: Floats
-    centres: Floats
-    """(x, y) in the frame's pixels."""
+class AppearanceGraph(FrameGraph):
+    keypoints: Keypoints
     histograms: Sparse
     features: Floats
     """The PCA of the histograms, and the mean colour."""
-    change: Floats
-    """How unlike the previous frame each superpixel is, once the background's motion is undone."""
-    edges: Edges
     differences: Floats
-    """For each edge, `differences` and then the difference in motion."""
-
-    @classmethod
-    def build(cls, view: View, layers: Layers, axes: Floats) -> "FrameGraph":
-        superpixels = layers.superpixels
-        counts = histograms(superpixels, layers.words)
-        features = np.hstack([project(counts, axes), means(superpixels, layers.lab) / COLOUR_UNIT])
-        edges = spatial_edges(superpixels, layers.lab)
-        motion = means(superpixels, layers.flow)
-        slip = np.hypot(*(motion[edges.first] - motion[edges.second]).T)
-        centres = means(superpixels, pixel_grid(*superpixels.shape))
-        return cls(
-            view,
-            layers,
-            np.bincount(superpixels.ravel()).astype(np.float32),
-            cv2.transform(centres[None], view.to_frame()[:2])[0],
-            counts,
-            features,
-            average(superpixels, layers.change),
-            edges,
-            _differences(features, features, *edges[:2], edges.mean, np.log1p(slip)),
-        )
+    """A row of `_differences` for each spatial edge."""
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
-    """Temporal edges from a frame's superpixels (first) to the previous frame's (second)."""
+class TemporalEdges:
+    """From a frame's superpixels (first) to the previous frame's (second)."""
 
     edges: Edges
     differences: Floats
     matches: tuple[Ints, Ints]
     """Pairs of superpixels that a SIFT match joins."""
 
-    @classmethod
-    def build(cls, graph: FrameGraph, previous: FrameGraph) -> "Links":
-        here, there = graph.layers, previous.layers
-        across = (np.linalg.inv(previous.view.to_frame()) @ graph.view.to_frame())[:2]
-        places = cv2.transform(pixel_grid(*here.superpixels.shape) + here.flow, across)
-        sources = cv2.remap(there.superpixels, places, None, cv2.INTER_NEAREST, borderValue=(-1,))
-        edges = overlaps(here.superpixels, np.asarray(sources, np.int32), here.mismatch)
-        ours, theirs = sift_matches(here.keypoints, there.keypoints)
-        no_slip = np.zeros_like(edges.mean)
-        return cls(
-            edges,
-            _differences(graph.features, previous.features, *edges[:2], edges.mean, no_slip),
-            (values_at(here.superpixels, ours), values_at(there.superpixels, theirs)),
+
+@dataclass(frozen=True)
+class HarmonicRecipe:
+    vocabulary: Vocabulary
+    finest_flow: int
+    looks_back: int = 1
+
+    @property
+    def name(self) -> str:
+        return f"{VERSION} graph {self.finest_flow}"
+
+    def measure(self, image: Image, earlier: Sequence[Image]) -> Arrays:
+        lab = to_lab(image)
+        return {
+            **measure(lab, to_lab(earlier[0]), [dense_flow(image, earlier[0], self.finest_flow)]),
+            **sift_keypoints(image)._asdict(),
+            "words": self.vocabulary.codebook.words(image, lab),
+        }
+
+    def graph(self, view: View, image: Image, measured: Arrays) -> AppearanceGraph:
+        plain = FrameGraph.restore(view, to_lab(image), measured)
+        counts = histograms(plain.superpixels, measured["words"])
+        features = np.hstack([project(counts, self.vocabulary.axes), plain.colours / COLOUR_UNIT])
+        first, second, _, contour = plain.edges
+        slip = np.log1p(np.hypot(*(plain.motions[first] - plain.motions[second]).T))
+        return AppearanceGraph(
+            **vars(plain),
+            keypoints=Keypoints(measured["positions"], measured["descriptors"]),
+            histograms=counts,
+            features=features,
+            differences=_differences(features, features, first, second, contour, slip),
         )
 
-    def carry(self, labels: Floats, graph: FrameGraph) -> Floats:
-        """The share of each superpixel that the flow brings from labelled ones."""
-        first, second, pixels, _ = self.edges
-        return np.bincount(first, pixels * labels[second], len(graph.areas)) / graph.areas
+    def links(self, graph: AppearanceGraph, previous: AppearanceGraph) -> TemporalEdges:
+        edges = graph.flow_edges(previous)
+        ours, theirs = sift_matches(graph.keypoints, previous.keypoints)
+        no_slip = np.zeros_like(edges.mean)
+        return TemporalEdges(
+            edges,
+            _differences(graph.features, previous.features, *edges[:2], edges.mean, no_slip),
+            (values_at(graph.superpixels, ours), values_at(previous.superpixels, theirs)),
+        )
 
 
 @compiled

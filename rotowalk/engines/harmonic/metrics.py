@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rotowalk.arrays import Bools, Floats
-from rotowalk.engines.harmonic.graphs import FrameGraph, Links
+from rotowalk.engines.harmonic.graphs import AppearanceGraph, TemporalEdges
 from rotowalk.engines.packing import Arrays
 from rotowalk.graph.metric import fit_metric, moments, sparse_moments
 from rotowalk.graph.superpixels import average
@@ -45,7 +45,9 @@ class Metrics:
     weights: Arrays
 
     @classmethod
-    def from_keyframe(cls, graph: FrameGraph, shares: Floats, links: Links) -> "Metrics":
+    def from_keyframe(
+        cls, graph: AppearanceGraph, shares: Floats, links: TemporalEdges
+    ) -> "Metrics":
         """`shares` is (superpixels, 3): how much of each is background, object and other objects.
 
         One frame has no temporal edges with both ends known. Most of its `links` are right, so
@@ -58,7 +60,9 @@ class Metrics:
         evidence["temporal unlike"][-3:-1] = evidence["temporal unlike"][:, -3:-1] = 0
         return cls._fit(evidence, evidence, {})
 
-    def learn(self, graph: FrameGraph, shares: Floats, links: Links, before: Floats) -> "Metrics":
+    def learn(
+        self, graph: AppearanceGraph, shares: Floats, links: TemporalEdges, before: Floats
+    ) -> "Metrics":
         """The metrics after one more frame. `before` is the object's share in the previous one."""
         evidence = _frame_evidence(graph, shares)
         first, second, pixels, _ = links.edges
@@ -79,13 +83,13 @@ class Metrics:
         return cls(keyframe, recent, weights)
 
 
-def _frame_evidence(graph: FrameGraph, shares: Floats) -> dict[str, Floats]:
+def _frame_evidence(graph: AppearanceGraph, shares: Floats) -> dict[str, Floats]:
     inside = shares[:, 1] > 0.5
     first, second, lengths, _ = graph.edges
     evidence = _edge_evidence(
         "spatial", graph.differences, lengths, inside[first] != inside[second]
     )
-    superpixels = graph.layers.superpixels
+    superpixels = graph.superpixels
     outside = (shares[:, 1] < min(0.5, shares[:, 1].max()))[superpixels].view(np.uint8)
     distances = average(superpixels, cv2.distanceTransform(outside, cv2.DIST_L2, 3))
     nearness = graph.areas * np.exp(-distances / SURROUNDINGS)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from rotowalk.arrays import Floats, Ints
-from rotowalk.engines.harmonic.graphs import FrameGraph
+from rotowalk.engines.harmonic.graphs import AppearanceGraph
 from rotowalk.engines.views import View, values_at
 from rotowalk.masks import Mask
 
@@ -39,10 +39,12 @@ class Expectation:
     """The log odds that each amount of change belongs to the object. A still one gets zeros."""
 
     @classmethod
-    def build(cls, metric: Floats, mask: Mask, graph: FrameGraph, carried: Floats) -> "Expectation":
+    def build(
+        cls, metric: Floats, mask: Mask, graph: AppearanceGraph, carried: Floats
+    ) -> "Expectation":
         """From the object's latest mask, and the share of the next graph that it flows to."""
         view = graph.view
-        expected = (carried > 0.5)[graph.layers.superpixels] | (view.coverage(mask) > 0.25)
+        expected = (carried > 0.5)[graph.superpixels] | (view.coverage(mask) > 0.25)
         # An object that was lost may be anywhere. One that is out of view is nowhere here.
         remoteness = np.full(expected.shape, _FAR if mask else 0, np.float32)
         if expected.any():
@@ -55,7 +57,7 @@ class Expectation:
         odds = np.log((inside / inside.sum() + 0.01) / (outside / outside.sum() + 0.01))
         return cls(metric, view, remoteness, odds if mask else 0 * odds)
 
-    def log_odds(self, graph: FrameGraph, frames_ahead: int) -> Floats:
+    def log_odds(self, graph: AppearanceGraph, frames_ahead: int) -> Floats:
         remoteness = values_at(self.remoteness, self.view.places(graph.centres)) / frames_ahead
         return np.asarray(
             OBJECT_ODDS
@@ -66,7 +68,7 @@ class Expectation:
 
 
 def prior_weights(
-    graph: FrameGraph, background: Floats, objects: Sequence[Expectation], frames_ahead: int
+    graph: AppearanceGraph, background: Floats, objects: Sequence[Expectation], frames_ahead: int
 ) -> Floats:
     """(superpixels, 1 + objects), with rows that sum to the superpixels' areas."""
     odds = [-SHARPNESS * (graph.histograms @ background)]
@@ -74,5 +76,5 @@ def prior_weights(
     return np.asarray(softmax(np.stack(odds), axis=0) * graph.areas).T
 
 
-def _change_bins(graph: FrameGraph) -> Ints:
+def _change_bins(graph: AppearanceGraph) -> Ints:
     return np.asarray(np.minimum(3 * np.log1p(graph.change), _CHANGE_BINS - 1), np.intp)

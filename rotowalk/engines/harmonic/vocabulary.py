@@ -8,13 +8,16 @@ from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
 from rotowalk.arrays import Floats
-from rotowalk.engines.harmonic.layers import COMPACTNESS, SUPERPIXEL_SIDE
+from rotowalk.engines.following.graphs import COMPACTNESS, SUPERPIXEL_SIDE
 from rotowalk.engines.packing import pack, unpack
 from rotowalk.engines.views import View
 from rotowalk.graph.appearance import Codebook, histograms, principal_axes
 from rotowalk.graph.superpixels import slic, to_lab
 from rotowalk.masks import Box
 from rotowalk.video.source import Video
+
+VERSION = "harmonic 1"
+"""In the names of cached entries. Count it up whenever they would come out differently."""
 
 SAMPLE_FRAMES = 6
 SAMPLE_PIXELS = 100_000

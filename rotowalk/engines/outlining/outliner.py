@@ -1,13 +1,15 @@
 """From a prompt to a mask, on one frame. Each click adds or removes one region."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from operator import or_
 
 import numpy as np
 
-from rotowalk.engines.harmonic.completion import fill_box, fill_scribbles, spread
-from rotowalk.engines.harmonic.regions import clicked_region
+from rotowalk.arrays import Image
+from rotowalk.engines.outlining.completion import fill_box, spread
+from rotowalk.engines.outlining.regions import clicked_region
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box, Mask
 from rotowalk.video.source import Video
@@ -17,11 +19,14 @@ REMEMBERED = 64
 
 
 class Outliner:
-    def __init__(self, video: Video) -> None:
+    def __init__(self, video: Video, fill_scribbles: Callable[[Image, Mask, Mask], Mask]) -> None:
+        """`fill_scribbles` makes a mask from a frame and the scribbles inside and outside."""
         self._video = video
+        self._fill_scribbles = fill_scribbles
         self._masks: dict[tuple[int, Prompt], Mask] = {}
 
     def outline(self, frame: int, prompt: Prompt) -> Mask:
+        prompt.check(self._video.info.width, self._video.info.height)
         points = prompt.points
         prefixes = [replace(prompt, points=points[:n]) for n in range(len(points) + 1)]
         done = max((n for n, p in enumerate(prefixes) if (frame, p) in self._masks), default=None)
@@ -37,7 +42,8 @@ class Outliner:
         """The mask before any click."""
         image = self._video.frame(frame)
         if prompt.inside:
-            return fill_scribbles(image, prompt.inside, prompt.outside or Mask.empty())
+            outside = prompt.outside or Mask.empty()
+            return (self._fill_scribbles(image, prompt.inside, outside) | prompt.inside) - outside
         if prompt.box:
             return fill_box(image, prompt.box.within(Box(0, 0, image.shape[1], image.shape[0])))
         return prompt.base or Mask.empty()

@@ -1,11 +1,11 @@
-"""From an object's soft labels to its mask and its uncertainty. Sections 4.1 and 5.2."""
+"""From an object's soft labels to its mask and its uncertainty."""
 
 import cv2
 import numpy as np
 
 from rotowalk.arrays import Bools, Floats
 from rotowalk.engines.engine import Result
-from rotowalk.engines.harmonic.graphs import FrameGraph
+from rotowalk.engines.following.graphs import FrameGraph
 from rotowalk.graph.harmonic import entropy
 from rotowalk.masks import Mask
 
@@ -29,7 +29,7 @@ def fix(number: int, graph: FrameGraph, soft: Floats, carried: Floats, usual_are
 
     `carried` is the share of each superpixel that the flow brings from the object's last mask.
     """
-    view, superpixels = graph.view, graph.layers.superpixels
+    view, superpixels = graph.view, graph.superpixels
     ours = soft[:, 1]
     lead = ours / (ours + np.delete(soft, 1, axis=1).max(axis=1))
     threshold = _threshold(lead, graph.areas * view.shrink**2 / usual_area)

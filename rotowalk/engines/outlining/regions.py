@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rotowalk.arrays import Floats, Image, Ints
-from rotowalk.engines.harmonic.stills import Still
+from rotowalk.engines.outlining.stills import Still
 from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import means, pixel_grid
 from rotowalk.keyframes import Point

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from rotowalk.arrays import Bools, Floats, Image, Ints
-from rotowalk.engines.harmonic.layers import COMPACTNESS, SUPERPIXEL_SIDE
+from rotowalk.engines.following.graphs import COMPACTNESS, SUPERPIXEL_SIDE
 from rotowalk.engines.views import View, values_at
 from rotowalk.graph.edges import Edges, spatial_edges
 from rotowalk.graph.superpixels import average, means, slic, to_lab
@@ -29,6 +29,7 @@ class Still:
     image: Image
     superpixels: Ints
     areas: Floats
+    colours: Floats
     edges: Edges
     affinities: Floats
     """For each edge, from 0 to 1."""
@@ -59,7 +60,7 @@ class Still:
                 frame_edge += np.bincount(line, minlength=len(areas))
             else:
                 rim[line] = True
-        return cls(view, image, superpixels, areas, edges, affinities, rim, frame_edge)
+        return cls(view, image, superpixels, areas, colours, edges, affinities, rim, frame_edge)
 
     @property
     def weights(self) -> Floats:

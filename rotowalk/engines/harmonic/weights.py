@@ -1,4 +1,4 @@
-"""The weights W = Ws + alpha Wt + beta Wk of the frames next to a front, and their solve."""
+"""The weights W = Ws + alpha Wt + beta Wk of the frames next to a front."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rotowalk.arrays import Floats, Ints
-from rotowalk.engines.harmonic.graphs import FrameGraph, Links
+from rotowalk.engines.harmonic.graphs import AppearanceGraph, TemporalEdges
 from rotowalk.engines.harmonic.metrics import Metrics
 from rotowalk.engines.harmonic.priors import Expectation, prior_weights
-from rotowalk.graph.harmonic import harmonic_labels
 
 ALPHA = 0.2
 """A pixel that flows between two superpixels, against a pixel of contour between two."""
@@ -35,7 +34,7 @@ class System(NamedTuple):
 
 
 def weigh(
-    frames: Sequence[tuple[FrameGraph, Links]],
+    frames: Sequence[tuple[AppearanceGraph, TemporalEdges]],
     fixed: Floats,
     metrics: Metrics,
     objects: Sequence[Expectation],
@@ -62,17 +61,7 @@ def weigh(
     return System(firsts, seconds, all_weights, np.concatenate(all_ties))
 
 
-def solve_next(
-    frames: Sequence[tuple[FrameGraph, Links]],
-    fixed: Floats,
-    metrics: Metrics,
-    objects: Sequence[Expectation],
-) -> Floats:
-    """The soft labels of the first of those frames."""
-    return harmonic_labels(*weigh(frames, fixed, metrics, objects))[: len(frames[0][0].areas)]
-
-
-def _temporal(links: Links, metrics: Metrics) -> tuple[Ints, Ints, Floats]:
+def _temporal(links: TemporalEdges, metrics: Metrics) -> tuple[Ints, Ints, Floats]:
     first, second, pixels, _ = links.edges
     flowed = pixels * np.exp(
         -TEMPORAL_SHARPNESS * (links.differences @ metrics.weights["temporal"])

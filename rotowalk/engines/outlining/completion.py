@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from rotowalk.arrays import Bools, Floats, Image
-from rotowalk.engines.harmonic.stills import Still
+from rotowalk.engines.outlining.stills import Still
 from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import average, pixel_grid
 from rotowalk.masks import Box, Mask
@@ -46,12 +46,17 @@ def fill_box(frame: Image, box: Box) -> Mask:
 
 def fill_scribbles(frame: Image, inside: Mask, outside: Mask) -> Mask:
     """The object that has the one set of pixels, and not the other."""
+    still, known = scribbled(frame, inside, outside)
+    return still.mask(_self_train(still, known, known, 0.5, SCRIBBLE_BETA))
+
+
+def scribbled(frame: Image, inside: Mask, outside: Mask) -> tuple[Still, tuple[Floats, Floats]]:
+    """A graph around some scribbles, and each superpixel's known (object, background) shares."""
     still = Still.build(frame, inside.box.grown(max(32, *inside.box.size)), SIDE)
     ours, theirs = still.covered(inside), np.maximum(still.covered(outside), still.rim)
     if not theirs.any():
         theirs = (still.frame_edge > 0) * (ours == 0) / KNOWN
-    soft = _self_train(still, (ours, theirs), (ours, theirs), 0.5, SCRIBBLE_BETA)
-    return (still.mask(soft) | inside) - outside
+    return still, (ours, theirs)
 
 
 def spread(frame: Image, core: Mask, outside: Mask) -> Mask:
