@@ -43,10 +43,23 @@ class Cache:
             stored = path.read_bytes()
         except OSError:
             return None
-        with suppress(OSError):
-            _touch(path)
         data = stored[4:]
-        return data if stored[:4] == _checksum(data) else None
+        whole = stored[:4] == _checksum(data)
+        with suppress(OSError):
+            if whole:
+                _touch(path)
+            else:
+                path.unlink()
+        return data if whole else None
+
+    def size(self, key: str) -> int | None:
+        """An entry's bytes on disk, without reading it. This too counts as using it."""
+        path = self._folder / _digest(key)
+        try:
+            _touch(path)
+            return path.stat().st_size
+        except OSError:
+            return None
 
     def put(self, key: str, data: bytes) -> None:
         """Store an entry whole or not at all. A full disk or a vanished folder is no error."""
