@@ -1,5 +1,6 @@
 """The `rotowalk` command. Commands import what is heavy when they run, so that help is quick."""
 
+import signal
 import sys
 
 import typer
@@ -21,6 +22,8 @@ for command in service.serve, service.worker, service.token, segment, info:
 
 
 def main() -> None:
+    # SIGTERM unwinds just as Ctrl-C does, so that no draft or worker stays behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()
     except RotowalkError as error:

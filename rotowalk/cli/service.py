@@ -1,7 +1,6 @@
 """The commands that run the service. The server and the worker are found by module name."""
 
 import logging
-import signal
 import socket
 import sys
 import time
@@ -114,9 +113,8 @@ def _open(settings: "Settings") -> "closing[Store]":
 
 @contextmanager
 def _until_stopped() -> Iterator[None]:
-    """SIGTERM unwinds just as Ctrl-C does, and neither is an error."""
+    """For a service, being stopped is no error."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
 

@@ -1,9 +1,10 @@
+import os
 import subprocess
 
 import httpx
 import pytest
 
-from tests.processes import ROTOWALK, environment, free_port, serving
+from tests.processes import ROTOWALK, environment, eventually, free_port, running, serving
 
 
 def failure(tmp_path, *arguments, **settings):
@@ -53,3 +54,14 @@ def test_a_log_gets_a_sign_in_link_only_until_the_owner_has_signed_in(tmp_path):
         assert httpx.post(url, json={"code": code}, trust_env=False).status_code == 204
     with serving(tmp_path) as service:
         assert "#sign-in" not in service.server.output
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to send")
+def test_a_command_that_is_terminated_leaves_no_draft(tmp_path, long_clip):
+    clip = tmp_path / "clip.mp4"
+    clip.write_bytes(long_clip.file)
+    command = [ROTOWALK, "segment", clip, "--box", "0:5,5,60,90", "--out", tmp_path / "masks"]
+    with running(command) as segment:
+        eventually(lambda: list(tmp_path.glob(".*/draft")))
+    assert segment.popen.returncode != 0
+    assert list(tmp_path.iterdir()) == [clip]
