@@ -1,5 +1,10 @@
+from contextlib import closing
+
 import pytest
 
+from rotowalk.settings import Settings
+from rotowalk.store.store import open_store
+from rotowalk_worker.post import Post
 from tests.processes import serving
 from tests.service.api import Api, Clip
 
@@ -37,3 +42,10 @@ def session(api, video):
     path = api.session(video)
     yield path
     api.delete(path)
+
+
+@pytest.fixture
+def post(tmp_path):
+    """A worker's place in this process. Its blobs are not files, so it has to fetch them."""
+    with closing(open_store(Settings(data=tmp_path, storage="memory:///"))) as store:
+        yield Post(store, "test", [0, 0])

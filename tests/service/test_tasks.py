@@ -1,41 +1,24 @@
 """The tasks in this process, where the test decides what runs when."""
 
-from contextlib import closing
-
-import pytest
-
 from rotowalk.masks import Mask
-from rotowalk.settings import Settings
-from rotowalk.store import accounts, blobs, chunks, edits, jobs, propagations, sessions, videos
+from rotowalk.store import accounts, chunks, edits, jobs, propagations, sessions
 from rotowalk.store.log import Author
-from rotowalk.store.store import open_store
 from rotowalk_worker import tasks
 from rotowalk_worker.batch import perform
-from rotowalk_worker.post import Post
 from tests.service.api import Clip
-
-
-@pytest.fixture
-def post(tmp_path):
-    """Its blobs are not files, so the worker has to fetch them."""
-    with closing(open_store(Settings(data=tmp_path, storage="memory:///"))) as store:
-        yield Post(store, "test", [0])
+from tests.service.works import ingested
 
 
 def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
     post, tmp_path, monkeypatch
 ):
     clip, store = Clip.make(tmp_path, frames=140), post.store
-    with store.writing() as db:
-        user = accounts.owner(db).id
-        video = videos.create(db, "clip", accounts.project(db, user, None).id, "clip")
-    store.blobs.put(blobs.video_key("clip"), [clip.file])
-    perform(post, video.job_id)
+    video = ingested(post, clip.file)
 
     def request(db):
-        session = sessions.create(db, "clip", "harmonic", "fast")
+        session = sessions.create(db, video.id, "harmonic", "fast")
         drawing = edits.Drawing(Mask.from_array(clip.labels[0] == 1))
-        edits.mark(db, session, Author(user), 0, {1: drawing})
+        edits.mark(db, session, Author(accounts.owner(db).id), 0, {1: drawing})
         return propagations.request(db, session)
 
     def run(job):

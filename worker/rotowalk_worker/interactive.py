@@ -5,14 +5,14 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Protocol
 
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Engine
-from rotowalk.errors import BadInput
+from rotowalk.errors import RotowalkError
 from rotowalk.store.errors import WorkerFailed
 from rotowalk.store.prompts import load_prompt
 from rotowalk.store.questions import OutlineQuestion, PictureQuestion, Question, Topic
@@ -87,11 +87,14 @@ def read_reply(reply: bytes) -> bytes:
     if reply.startswith(_ANSWER):
         return reply[1:]
     code, message = json.loads(reply[1:])
-    if code is None:
-        raise WorkerFailed(message)
-    error = BadInput(message)
-    error.code = code
-    raise error
+    kinds = {kind.code: kind for kind in _family(RotowalkError)}
+    raise kinds.get(code, WorkerFailed)(message)
+
+
+def _family(kind: type[RotowalkError]) -> Iterator[type[RotowalkError]]:
+    yield kind
+    for child in kind.__subclasses__():
+        yield from _family(child)
 
 
 def _attend_line(post: Post, kind: type[Question], line: Line) -> None:
@@ -118,5 +121,5 @@ def _reply(post: Post, opened: dict[str, OpenVideo], question: Question) -> byte
             opened[question.video_id] = OpenVideo(post, question.video_id)
         return _ANSWER + opened[question.video_id].answer(question)
     except Exception as error:
-        code = error.code if isinstance(error, BadInput) else None
+        code = error.code if isinstance(error, RotowalkError) else WorkerFailed.code
         return _ERROR + json.dumps([code, explain(error)]).encode()
