@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from obstore.exceptions import BaseError
@@ -10,7 +10,7 @@ from obstore.store import LocalStore, from_url
 from sqlalchemy import delete
 
 from rotowalk.store.database import Transaction
-from rotowalk.store.errors import CannotStart
+from rotowalk.store.errors import CannotStart, NotFound, StorageFailed
 from rotowalk.store.tables import ExpiryRow
 
 PIECE = 1 << 20
@@ -25,20 +25,25 @@ class Blobs:
         except (BaseError, OSError, ValueError) as error:
             raise CannotStart(
                 f"cannot use the storage URL, which should be like file:///folder or s3://bucket: "
-                f"{str(error).splitlines()[0]}"
+                f"{_cause(error)}"
             ) from error
         self._folder = self._store.prefix if isinstance(self._store, LocalStore) else None
 
     def put(self, key: str, pieces: Iterable[bytes]) -> None:
         """All or nothing, as is `receive`."""
-        self._store.put(key, pieces, max_concurrency=2)
+        with _explained():
+            self._store.put(key, pieces, max_concurrency=2)
 
     async def receive(self, key: str, pieces: AsyncIterator[bytes]) -> None:
-        await self._store.put_async(key, pieces, max_concurrency=2)
+        with _explained():
+            await self._store.put_async(key, pieces, max_concurrency=2)
 
     def get(self, key: str) -> tuple[int, Iterator[bytes]]:
         """The size and the content."""
-        result = self._store.get(key)
+        try:
+            result = self._store.get(key)
+        except FileNotFoundError as error:
+            raise NotFound("the file has been deleted from storage") from error
         return result.meta["size"], map(bytes, result.stream(min_chunk_size=PIECE))
 
     def path(self, key: str) -> Path | None:
@@ -69,3 +74,16 @@ def video_key(video_id: str) -> str:
 
 def export_key(job_id: str) -> str:
     return f"exports/{job_id}"
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except BaseError as error:
+        raise StorageFailed(f"the file could not be stored: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    """obstore follows its message with a dump for debugging."""
+    return str(error).partition("\n")[0]

@@ -57,3 +57,7 @@ class NoWorker(RotowalkError):
 
 class WorkerFailed(RotowalkError):
     code = "worker_failed"
+
+
+class StorageFailed(RotowalkError):
+    code = "storage_failed"

@@ -8,18 +8,21 @@ from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import NotFound, NotReady, VideoFailed
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import JobKind, JobState, VideoStatus
-from rotowalk.store.tables import JobRow, SessionRow, VideoRow, new_id
+from rotowalk.store.tables import ExpiryRow, JobRow, SessionRow, VideoRow
 from rotowalk.video.index import VideoIndex
 
-UPLOAD_SECONDS = 2 * 24 * 3600
-"""After this long, an upload that never became a video is taken for abandoned."""
+UPLOAD_SECONDS = 60
+"""An upload that has not been reserved again for this long has lost its server."""
 
 
-def reserve(db: Transaction) -> str:
-    """An id under which to store an upload. Unless `create` follows, the blob is swept away."""
-    video_id = new_id()
+def reserve(db: Transaction, video_id: str) -> None:
+    """Cover an upload in progress. Unless this or `create` follows, its blob is swept away."""
     blobs.expire(db, blobs.video_key(video_id), UPLOAD_SECONDS)
-    return video_id
+
+
+def abandon_uploads(db: Transaction) -> None:
+    """End every reservation, when it is known that no server is left to renew one."""
+    db.execute(update(ExpiryRow).where(ExpiryRow.key.startswith(blobs.video_key(""))).values(due=0))
 
 
 def create(db: Transaction, video_id: str, project_id: str, name: str) -> VideoRow:

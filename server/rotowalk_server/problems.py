@@ -12,7 +12,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from rotowalk.errors import BadInput, FrameOutOfRange, RotowalkError, TooLarge
-from rotowalk.store.errors import Conflict, EditConflict, Expired, NotFound, NoWorker, Unauthorized
+from rotowalk.store.errors import (
+    Conflict,
+    EditConflict,
+    Expired,
+    NotFound,
+    NoWorker,
+    StorageFailed,
+    Unauthorized,
+)
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -26,6 +34,7 @@ STATUSES: Mapping[type, int] = {
     BadInput: 422,
     RotowalkError: 500,
     NoWorker: 503,
+    StorageFailed: 507,
 }
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}

@@ -1,6 +1,8 @@
 """The REST API as the tests use it, and a clip whose true masks are known."""
 
 import io
+import socket
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import httpx
@@ -46,6 +48,18 @@ class Api(httpx.Client):
         video = ok(self.post("/videos", params={"name": name}, content=content), 201)
         self.ended({"id": video["job_id"]})
         return self.read(f"/videos/{video['id']}")
+
+    @contextmanager
+    def uploading(self, data):
+        """An upload of which the rest never comes. Gives the file that its first part is in."""
+        before = set(data.glob("blobs/videos/*"))
+        with socket.create_connection((self.base_url.host, self.base_url.port)) as connection:
+            head = (
+                "POST /api/v1/videos HTTP/1.1\r\nHost: here\r\nContent-Length: 19000000\r\n"
+                f"Authorization: {self.headers['authorization']}\r\n\r\n"
+            )
+            connection.sendall(head.encode() + bytes(12_000_000))
+            yield eventually(lambda: set(data.glob("blobs/videos/*")) - before).pop()
 
     def session(self, video, **options):
         """The path of a new session."""

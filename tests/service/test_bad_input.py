@@ -1,5 +1,3 @@
-import socket
-
 import numpy as np
 import pytest
 
@@ -31,15 +29,14 @@ def test_an_upload_that_is_empty_or_too_large_leaves_nothing(api, service):
 
 def test_an_upload_that_breaks_off_leaves_nothing(api, service):
     before, listed = stored(service), api.read("/videos")
-    with socket.create_connection((api.base_url.host, api.base_url.port)) as connection:
-        head = (
-            "POST /api/v1/videos HTTP/1.1\r\nHost: here\r\nContent-Length: 19000000\r\n"
-            f"Authorization: Bearer {service.token}\r\n\r\n"
-        )
-        connection.sendall(head.encode() + bytes(12_000_000))
-        eventually(lambda: stored(service) - before)
+    with api.uploading(service.data):
+        pass
     eventually(lambda: stored(service) <= before)
     assert api.read("/videos") == listed
+
+
+def test_an_upload_in_a_form_is_refused_with_the_right_way(api, clip):
+    assert "-T FILE" in refused(api.post("/videos", files={"file": clip.file}), 422, "bad_video")
 
 
 def test_bad_marks_are_refused_with_their_cause_and_change_nothing(api, clip, session):

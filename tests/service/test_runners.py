@@ -72,7 +72,9 @@ def test_upload_to_download_and_on_through_the_death_of_every_worker(
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to send")
-def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_does(tmp_path, long_clip):
+def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_or_upload_does(
+    tmp_path, long_clip
+):
     job = None
     for stop, status in (signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL):
         with deployed("local", tmp_path) as (api, server):
@@ -80,12 +82,17 @@ def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_does(tm
                 session, job = start_tracking(api, long_clip)
             job = api.job_when(job, lambda now: now["state"] == "running" and now["done"])
             children = server.children()
-            server.popen.send_signal(stop)
-            assert server.popen.wait() == status
+            with ExitStack() as stack:
+                if stop == signal.SIGKILL:
+                    part = stack.enter_context(api.uploading(tmp_path))
+                server.popen.send_signal(stop)
+                assert server.popen.wait() == status
             eventually(lambda children=children: all(map(ended, children)))
             assert "Traceback" not in server.output
+    assert part.exists()
     with deployed("local", tmp_path) as (api, _):
         assert_tracked(api, long_clip, session, job)
+        eventually(lambda: not part.exists())
 
 
 def test_without_a_worker_clicks_get_503_and_jobs_wait_even_if_redis_forgets(tmp_path, clip):

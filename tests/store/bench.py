@@ -8,6 +8,7 @@ from rotowalk.masks import Mask
 from rotowalk.store import accounts, edits, jobs, layers, propagations, sessions, tracks, videos
 from rotowalk.store.log import Author
 from rotowalk.store.states import JobState, VideoStatus
+from rotowalk.store.tables import new_id
 
 FRAMES = 200
 SIZE = 256
@@ -23,7 +24,7 @@ class Bench:
         with store.writing() as db:
             self.user = accounts.owner(db).id
             project = accounts.project(db, self.user, None)
-            video = videos.create(db, videos.reserve(db), project.id, "clip")
+            video = videos.create(db, new_id(), project.id, "clip")
             video.status, video.frames = VideoStatus.READY, FRAMES
             jobs.end(db, jobs.get(db, video.job_id), JobState.SUCCEEDED)
             self.video = video.id

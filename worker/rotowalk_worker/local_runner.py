@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
-from rotowalk.store import jobs
+from rotowalk.store import jobs, videos
 from rotowalk.store.errors import NoWorker
 from rotowalk.store.questions import Question, Runner, Topic
 from rotowalk.store.store import Store
@@ -25,8 +25,9 @@ RESTART_PATIENCE = 3
 
 @contextmanager
 def running(store: Store) -> Iterator[Runner]:
-    # There are no workers but ours, so what is still marked as running need not sit out its lease.
-    with store.reading() as db:
+    # No other server or worker shares this store, so what the last ones left need not time out.
+    with store.writing() as db:
+        videos.abandon_uploads(db)
         departed = {job.worker for job in jobs.unfinished(db) if job.worker}
     for name in departed:
         clear_away(store, name, "went down with the server")

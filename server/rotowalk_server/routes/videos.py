@@ -9,8 +9,10 @@ from starlette.requests import ClientDisconnect
 
 from rotowalk.errors import BadVideo
 from rotowalk.store import accounts, blobs, videos
+from rotowalk.store.chores import repeating
 from rotowalk.store.database import Transaction
 from rotowalk.store.questions import PictureQuestion
+from rotowalk.store.tables import new_id
 from rotowalk.video.demo import DEMO_CLIP
 from rotowalk_server.context import ThePaging, TheRunner, TheStore, TheWriter, Writer
 from rotowalk_server.gate import allow_body
@@ -28,6 +30,8 @@ async def upload_video(
     request: Request, writer: TheWriter, name: Name = "video", project_id: str | None = None
 ) -> Video:
     """The body is a video file or a zip of images. A worker then reads it."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise BadVideo("the body is a form: send the file itself, as `curl -X POST -T FILE` does")
     allow_body(request, writer.store.settings.max_bytes)
     return await _receive(writer, request.stream(), name, project_id)
 
@@ -105,11 +109,15 @@ async def _receive(
     writer: Writer, pieces: AsyncIterator[bytes], name: str, project_id: str | None
 ) -> Video:
     """Stream a file into storage. If that breaks off, or was a repeat, nothing of it stays."""
-    store, size, checksum = writer.store, 0, 0
+    store, reserved, size, checksum = writer.store, new_id(), 0, 0
 
-    def reserve() -> tuple[str, str]:
+    def find_project() -> str:
+        with store.reading() as db:
+            return accounts.project(db, writer.user_id, project_id).id
+
+    def reserve() -> None:
         with store.writing() as db:
-            return accounts.project(db, writer.user_id, project_id).id, videos.reserve(db)
+            videos.reserve(db, reserved)
 
     async def measured() -> AsyncIterator[bytes]:
         nonlocal size, checksum
@@ -122,10 +130,12 @@ async def _receive(
             raise BadVideo("the file is empty: send the video as the body of the request")
         return videos.create(db, reserved, project, name).id
 
-    project, reserved = await to_thread.run_sync(reserve)
+    project = await to_thread.run_sync(find_project)
+    await to_thread.run_sync(reserve)
     video_id, key = None, blobs.video_key(reserved)
     try:
-        await store.blobs.receive(key, measured())
+        with repeating(reserve, videos.UPLOAD_SECONDS / 4):
+            await store.blobs.receive(key, measured())
         video_id = await to_thread.run_sync(writer.once, create, (size, checksum))
     finally:
         if video_id != reserved:
