@@ -40,6 +40,9 @@ def segment(
     ] = None,
     engine: Annotated[str, typer.Option(metavar="|".join(ENGINES))] = DEFAULT_ENGINE,
     quality: Annotated[str, typer.Option(metavar="|".join(QUALITIES))] = DEFAULT_QUALITY,
+    refine: Annotated[
+        bool, typer.Option("--refine", help="Fit each tracked outline to the picture's pixels.")
+    ] = False,
     frames: Annotated[
         str,
         typer.Option(metavar="START:STOP[:STEP]", show_default="all", help="STOP is excluded."),
@@ -70,7 +73,7 @@ def segment(
         bars = stack.enter_context(progress_bars())
         video = stack.enter_context(closing(open_input(path, bars)))
         chosen = parse_frames(frames, video.info)
-        tracker = create_engine(engine, quality, video, None)
+        tracker = create_engine(engine, quality, video, None, refine)
         keyframes = marks.keyframes(tracker, video.info)
         tracking = stack.enter_context(closing(Tracking(tracker, video.info, keyframes, chosen)))
 

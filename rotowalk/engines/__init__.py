@@ -1,7 +1,7 @@
 """The engines, by name. Importing this loads none of them."""
 
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rotowalk.errors import BadInput
 
@@ -10,8 +10,17 @@ if TYPE_CHECKING:
     from rotowalk.engines.engine import Engine
     from rotowalk.video.source import Video
 
+
+class Entry(NamedTuple):
+    path: str
+    description: str
+
+
 ENGINES = {
-    "harmonic": "rotowalk.engines.harmonic.engine:HarmonicEngine",
+    "harmonic": Entry(
+        "rotowalk.engines.harmonic.engine:HarmonicEngine",
+        "spreads labels over a graph of superpixels, and learns from each frame",
+    ),
 }
 DEFAULT_ENGINE = "harmonic"
 
@@ -25,8 +34,19 @@ def check_engine(name: str, quality: str) -> None:
             raise BadInput(f"there is no {kind} named {value!r}: choose from {', '.join(known)}")
 
 
-def create_engine(name: str, quality: str, video: "Video", cache: "Cache | None") -> "Engine":
+def create_engine(
+    name: str, quality: str, video: "Video", cache: "Cache | None", refine: bool = False
+) -> "Engine":
     """An engine for one video. `cache` must hold nothing of any other video."""
     check_engine(name, quality)
-    engine: Engine = resolve_name(ENGINES[name])(video, quality, cache)
-    return engine
+    engine_class = resolve_name(ENGINES[name].path)
+
+    def create(frames: "Video") -> "Engine":
+        engine: Engine = engine_class(frames, quality, cache)
+        return engine
+
+    if not refine:
+        return create(video)
+    from rotowalk.engines.refine.engine import RefinedEngine
+
+    return RefinedEngine(video, create)

@@ -71,6 +71,13 @@ def test_a_click_and_a_box_on_different_frames_are_tracked_both_ways(rotowalk, t
     assert_right(tmp_path / "masks", numbers=(1, 9))
 
 
+def test_refined_masks_are_right_to_the_pixel(rotowalk, tmp_path):
+    write_video(tmp_path / "sharp.mp4", IMAGES, pix_fmt="yuv444p", options={"crf": "8"})
+    assert rotowalk("segment sharp.mp4 --mask 0:first.png --refine --out masks") == 0
+    found = [np.array(Image.open(file)) for file in sorted((tmp_path / "masks").iterdir())]
+    assert np.count_nonzero(np.array(found) != TRUTHS) <= len(TRUTHS)
+
+
 def test_scribbles_on_a_folder_of_images_cover_the_chosen_frames(rotowalk, tmp_path):
     (tmp_path / "images").mkdir()
     for n, image in enumerate(IMAGES):
