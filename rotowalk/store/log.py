@@ -66,6 +66,11 @@ def append(
     _enter(db, session, author, kind, changes, Heads(session.revision + 1, None))
 
 
+def outdate_all(db: Transaction, session: SessionRow, author: Author) -> None:
+    """Enter a change of settings, which makes every computed mask stale. Undo passes over it."""
+    _enter(db, session, author, EditKind.SETTINGS, [], heads(db, session.id, session.revision))
+
+
 def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
     """Undo the latest edit that stands, or redo by reversing the latest undo that stands."""
     now = heads(db, session.id, session.revision)
@@ -110,6 +115,9 @@ def _enter(
         if change.frame is not None:
             edited[change.object].append(change.frame)
     reach = [(k, _reach(db, session.id, k, frames)) for k, frames in edited.items()]
+    if kind == EditKind.SETTINGS:
+        everything = [(ANY_FRAME.start, ANY_FRAME.stop)]
+        reach = [(track.number, everything) for track in tracks.of_session(db, session.id)]
     for number, stale in reach:
         tracks.outdate(db, session.id, number, stale)
     session.revision += 1

@@ -32,5 +32,6 @@ class EditKind(StrEnum):
     UNMARK = "unmark"
     NAME = "name"
     REMOVE = "remove"
+    SETTINGS = "settings"
     UNDO = "undo"
     REDO = "redo"

@@ -83,6 +83,7 @@ class SessionRow(Row):
     video_id: Mapped[str] = mapped_column(ForeignKey("videos.id"), index=True)
     engine: Mapped[str]
     quality: Mapped[str]
+    refine: Mapped[bool]
     revision: Mapped[Count]
     """The length of the log of edits."""
     saves: Mapped[Count]

@@ -23,6 +23,8 @@ ObjectNumber = Annotated[int, Field(ge=1, le=MAX_OBJECT)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
 Ranges = Annotated[list[tuple[int, int]], Field(description="[start, stop) pairs of frames.")]
 
+REFINING = "Fit each tracked outline to the picture's pixels."
+
 
 class Answer(BaseModel):
     model_config = ConfigDict(from_attributes=True)
@@ -89,6 +91,20 @@ class NewSession(Body):
     quality: str | None = Field(
         None, description=f"{', '.join(QUALITIES)}; {DEFAULT_QUALITY} if none."
     )
+    refine: bool = Field(False, description=REFINING)
+
+
+class SessionSettings(Body):
+    """What is left out stays as it is."""
+
+    engine: str | None = Field(None, description=", ".join(ENGINES))
+    quality: str | None = Field(None, description=", ".join(QUALITIES))
+    refine: bool | None = Field(None, description=REFINING)
+
+
+class Engine(Answer):
+    name: str
+    description: str
 
 
 class Object(Answer):
@@ -106,6 +122,7 @@ class Session(Answer):
     video_id: str
     engine: str
     quality: str
+    refine: bool
     revision: int = Field(description="How many edits it has had. Also sent as the ETag.")
     created_at: datetime
     objects: list[Object]

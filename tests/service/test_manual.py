@@ -20,7 +20,7 @@ def test_the_api_page_lists_exactly_the_routes(api, service):
 
     paths = ok(api.get(f"{service.url}/openapi.json"))["paths"]
     served = {(method.upper(), shape(path)) for path in paths for method in paths[path]}
-    listed = re.findall(r"`(GET|PUT|POST|DELETE) (/\S+)`", (DOCS / "api.md").read_text())
+    listed = re.findall(r"`(GET|PUT|POST|PATCH|DELETE) (/\S+)`", (DOCS / "api.md").read_text())
     assert {(method, shape(path)) for method, path in listed} == served | {("GET", "/openapi.json")}
 
 

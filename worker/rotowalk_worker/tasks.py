@@ -125,7 +125,7 @@ def _engine(attempt: Attempt) -> Iterator[Engine]:
         session = db.get_one(SessionRow, attempt.job.session_id)
     with sources.opened(attempt.post, session.video_id, attempt.report) as video:
         cache = attempt.store.cache.within(session.video_id)
-        yield create_engine(session.engine, session.quality, video, cache)
+        yield create_engine(session.engine, session.quality, video, cache, session.refine)
 
 
 def _pieces(path: Path, attempt: Attempt) -> Iterator[bytes]:

@@ -23,7 +23,15 @@ from rotowalk_server.context import TheAuthor, TheRunner, TheStore, TheWriter
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import binary
 from rotowalk_server.routes.sessions import get_session
-from rotowalk_server.schemas import Clicks, Items, Keyframe, Naming, ObjectNumber, Session
+from rotowalk_server.schemas import (
+    Clicks,
+    Items,
+    Keyframe,
+    Naming,
+    ObjectNumber,
+    Session,
+    SessionSettings,
+)
 
 MAX_MASK_BYTES = 64 * 10**6
 
@@ -140,6 +148,15 @@ def put_object(number: ObjectNumber, body: Naming, editor: TheEditor) -> Session
 @router.delete("/objects/{number}")
 def delete_object(number: ObjectNumber, editor: TheEditor) -> Session:
     return editor.commit(None, edits.remove, number)
+
+
+@router.patch("")
+def patch_session(body: SessionSettings, editor: TheEditor) -> Session:
+    """Change the engine, the quality or the refinement. Keyframes stay, and other masks go stale.
+
+    An unfinished propagation is cancelled, and a new one takes its place.
+    """
+    return editor.commit(body, sessions.configure, body.engine, body.quality, body.refine)
 
 
 @router.post("/undo")

@@ -5,12 +5,13 @@ from urllib.parse import quote
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
+from rotowalk.engines import ENGINES
 from rotowalk.formats import FORMATS, find_format
 from rotowalk.store import exports, jobs, propagations, sessions, videos
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
 from rotowalk_server.routes import binary
-from rotowalk_server.schemas import Format, Items, Job, NewExport, Page, Propagation
+from rotowalk_server.schemas import Engine, Format, Items, Job, NewExport, Page, Propagation
 
 router = APIRouter(tags=["jobs"])
 
@@ -27,6 +28,13 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
         return propagations.request(db, sessions.get(db, session_id, lock=True)).id
 
     return get_job(writer.once(request), writer.store)
+
+
+@router.get("/engines")
+def list_engines() -> Items[Engine]:
+    return Items(
+        items=[Engine(name=name, description=e.description) for name, e in ENGINES.items()]
+    )
 
 
 @router.get("/formats")

@@ -13,7 +13,7 @@ router = APIRouter(prefix="/sessions", tags=["sessions"])
 def create_session(body: NewSession, response: Response, writer: TheWriter) -> Session:
     engine, quality = body.engine or DEFAULT_ENGINE, body.quality or DEFAULT_QUALITY
     session_id = writer.once(
-        lambda db: sessions.create(db, body.video_id, engine, quality).id, body
+        lambda db: sessions.create(db, body.video_id, engine, quality, body.refine).id, body
     )
     return get_session(session_id, response, writer.store)
 

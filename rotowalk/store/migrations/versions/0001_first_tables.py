@@ -79,6 +79,7 @@ def upgrade() -> None:
         sa.Column("video_id", sa.Text(), nullable=False),
         sa.Column("engine", sa.Text(), nullable=False),
         sa.Column("quality", sa.Text(), nullable=False),
+        sa.Column("refine", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("saves", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
