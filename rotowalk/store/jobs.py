@@ -15,6 +15,9 @@ from rotowalk.store.tables import HoldRow, JobRow, PlanRow, SessionRow, VideoRow
 MAX_LOSSES = 3
 """A job that loses its worker this many times in a row is probably what kills them."""
 
+PICK_UP_SECONDS = 0.25
+"""A worker that is free takes a job within this long."""
+
 
 class Revoked(Exception):
     """The attempt no longer holds its job, which was cancelled, deleted or given to another."""
@@ -68,6 +71,26 @@ def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
         .order_by(JobRow.queued_at)
         .limit(limit)
     ).all()
+
+
+def unseen_upload(db: Transaction) -> str | None:
+    """The id of an ingest that no worker was free to take, and whose video shows nothing yet.
+
+    One that has lost a worker is not among them, as it might take another job down with it.
+    """
+    return db.scalar(
+        select(JobRow.id)
+        .join(VideoRow)
+        .where(
+            JobRow.state == JobState.QUEUED,
+            JobRow.kind == JobKind.INGEST,
+            JobRow.queued_at < time.time() - PICK_UP_SECONDS,
+            JobRow.losses == 0,
+            VideoRow.frames == 0,
+        )
+        .order_by(JobRow.queued_at)
+        .limit(1)
+    )
 
 
 def claim(db: Transaction, job_id: str, worker: str, lease: float) -> JobRow | None:

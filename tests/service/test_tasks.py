@@ -1,12 +1,14 @@
 """The tasks in this process, where the test decides what runs when."""
 
+from dataclasses import replace
+
 from rotowalk.masks import Mask
-from rotowalk.store import accounts, chunks, edits, jobs, propagations, sessions
+from rotowalk.store import accounts, chunks, edits, jobs, propagations, sessions, videos
 from rotowalk.store.log import Author
 from rotowalk_worker import tasks
-from rotowalk_worker.batch import perform
+from rotowalk_worker.batch import perform, read_unseen_upload
 from tests.service.api import Clip
-from tests.service.works import ingested
+from tests.service.works import ingested, uploaded
 
 
 def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
@@ -40,3 +42,21 @@ def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
             (one,), (other,) = (chunks.on_frame(db, j.session_id, frame) for j in (whole, sliced))
             assert one == other
     assert not list(store.scratch.glob("*/*"))
+
+
+def test_each_upload_behind_a_long_job_shows_a_frame_and_the_last_is_read_in_full(
+    post, clip, monkeypatch
+):
+    def progress():
+        with post.store.reading() as db:
+            return [(row.status, row.frames) for row in (videos.get(db, v.id) for v in uploads)]
+
+    monkeypatch.setattr(jobs, "PICK_UP_SECONDS", -1)
+    monkeypatch.setattr(tasks, "GLANCE_SECONDS", -1)
+    uploads = [uploaded(post, clip.file) for _ in range(3)]
+    for _ in range(4):
+        read_unseen_upload(replace(post, second=True))
+    assert progress() == [("processing", 1), ("processing", 1), ("ready", 24)]
+    for video in uploads:
+        perform(post, video.job_id)
+    assert progress() == [("ready", 24)] * 3

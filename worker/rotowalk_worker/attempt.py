@@ -1,12 +1,12 @@
 """One worker's attempt at one job."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rotowalk.store import jobs
 from rotowalk.store.database import Transaction
-from rotowalk.store.states import JobKind, JobState
+from rotowalk.store.states import JobState
 from rotowalk.store.tables import JobRow
 from rotowalk_worker.post import Post
 
@@ -53,10 +53,10 @@ class Attempt:
             yield db, job
             jobs.end(db, job, JobState.SUCCEEDED)
 
-    def give_way(self, kind: JobKind) -> bool:
-        """Go back into the queue if a job of that kind is waiting. If so, the task must return."""
+    def give_way(self, rival: Callable[[Transaction], object]) -> bool:
+        """Go back into the queue if `rival` finds anything. If so, the task must return."""
         with self.store.reading() as db:
-            if not jobs.waiting(db, kind, 1):
+            if not rival(db):
                 return False
         with self.saving() as (_, job):
             jobs.requeue(job)

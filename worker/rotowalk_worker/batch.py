@@ -2,12 +2,16 @@
 
 import logging
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 
 from rotowalk import planner
 from rotowalk.errors import RotowalkError
 from rotowalk.keyframes import Keyframe
 from rotowalk.store import jobs
+from rotowalk.store.chores import repeating
 from rotowalk.store.states import JobKind, JobState
 from rotowalk_worker import sources
 from rotowalk_worker.attempt import Attempt
@@ -22,15 +26,29 @@ LANES: dict[str, Lane] = {
 }
 """An upload or an export never waits behind tracking. Within a lane, earlier kinds go first."""
 
+POLL_SECONDS = 0.1
+
 log = logging.getLogger(__name__)
 
 
-def warm_up(post: Post, lane: Lane) -> None:
-    """Have the engine compiled before a job is claimed, when a long silence would cost a lease."""
-    if JobKind.PROPAGATE in lane:
-        with post.limited(WARM_UP_SECONDS):
-            engine, mask = sources.rehearse()
-            deque(planner.run(engine, planner.plan([Keyframe(0, 1, mask)], range(4))), maxlen=0)
+@contextmanager
+def in_lane(post: Post, lane: Lane) -> Iterator[None]:
+    """A runner delivers the lane's jobs within this."""
+    with ExitStack() as stack:
+        if JobKind.PROPAGATE in lane:
+            _warm_up(post)
+        if JobKind.INGEST in lane:
+            chore = partial(read_unseen_upload, replace(post, second=True))
+            stack.enter_context(repeating(chore, POLL_SECONDS))
+        yield
+
+
+def read_unseen_upload(post: Post) -> None:
+    """On a second thread, so that a new upload shows however long the first thread's job is."""
+    with post.store.reading() as db:
+        job_id = jobs.unseen_upload(db)
+    if job_id:
+        perform(post, job_id)
 
 
 def perform(post: Post, job_id: str) -> None:
@@ -60,3 +78,10 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"the worker could not read or write a file: {error.strerror}"
     return f"the worker met an unexpected {type(error).__name__}: its log has the details"
+
+
+def _warm_up(post: Post) -> None:
+    """Have the engine compiled before a job is claimed, when a long silence would cost a lease."""
+    with post.limited(WARM_UP_SECONDS):
+        engine, mask = sources.rehearse()
+        deque(planner.run(engine, planner.plan([Keyframe(0, 1, mask)], range(4))), maxlen=0)

@@ -75,7 +75,7 @@ class OpenVideo:
 
 def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
     """Answer for as long as the process lives."""
-    pictures = replace(post, slot=1), PictureQuestion, lines[Topic.PICTURE]
+    pictures = replace(post, second=True), PictureQuestion, lines[Topic.PICTURE]
     threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
     with post.limited(WARM_UP_SECONDS):
         sources.rehearse()

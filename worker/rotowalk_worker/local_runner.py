@@ -18,7 +18,6 @@ from rotowalk_worker.post import Post
 from rotowalk_worker.process import Work, clear_away
 from rotowalk_worker.supervisor import supervising
 
-POLL_SECONDS = 0.1
 RESTART_PATIENCE = 3
 """Seconds that a question waits for a worker to take the place of one that died."""
 
@@ -54,7 +53,7 @@ class _Pipes:
         if reply is None:
             deadline = time.monotonic() + RESTART_PATIENCE
             while self._ends[question.topic] is end and time.monotonic() < deadline:
-                time.sleep(POLL_SECONDS)
+                time.sleep(batch.POLL_SECONDS)
             reply = self._exchange(self._ends[question.topic], question)
         if reply is None:
             raise NoWorker("the worker died before it answered: the server's log has the cause")
@@ -81,11 +80,11 @@ class _PipeLine:
 
 
 def _poll(lane: batch.Lane, post: Post) -> None:
-    batch.warm_up(post, lane)
-    while True:
-        with post.store.reading() as db:
-            waiting = [job_id for kind in lane for job_id in jobs.waiting(db, kind, 1)]
-        if waiting:
-            batch.perform(post, waiting[0])
-        else:
-            time.sleep(POLL_SECONDS)
+    with batch.in_lane(post, lane):
+        while True:
+            with post.store.reading() as db:
+                waiting = [job_id for kind in lane for job_id in jobs.waiting(db, kind, 1)]
+            if waiting:
+                batch.perform(post, waiting[0])
+            else:
+                time.sleep(batch.POLL_SECONDS)

@@ -23,10 +23,11 @@ class Post:
     """Names the process, and is never used again after it."""
     deadlines: "Array[c_double]"
     """Shared with the supervisor, which kills the process when one passes. 0 is for none."""
-    slot: int = 0
+    second: bool = False
+    """A process has up to two threads that work, and each has its own deadline."""
 
     def allow(self, seconds: float) -> None:
-        self.deadlines[self.slot] = time.monotonic() + seconds
+        self.deadlines[self.second] = time.monotonic() + seconds
 
     @contextmanager
     def limited(self, seconds: float) -> Iterator[None]:
@@ -35,7 +36,7 @@ class Post:
         try:
             yield
         finally:
-            self.deadlines[self.slot] = 0
+            self.deadlines[self.second] = 0
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

@@ -22,7 +22,6 @@ import psutil
 
 from rotowalk.settings import Settings
 from rotowalk.store import jobs
-from rotowalk.store.questions import Topic
 from rotowalk.store.store import Store
 from rotowalk.store.tables import JobRow
 from rotowalk_worker.post import Post
@@ -38,7 +37,7 @@ class WorkerProcess:
         self.name = f"{role}-{socket.gethostname()}-{secrets.token_hex(4)}"
         self.started = time.monotonic()
         self._memory = settings.worker_memory
-        self._deadlines = _SPAWN.RawArray(c_double, len(Topic))
+        self._deadlines = _SPAWN.RawArray(c_double, 2)
         self._process = _SPAWN.Process(
             target=_live, args=(settings, self.name, self._deadlines, work), name=role, daemon=True
         )

@@ -89,11 +89,12 @@ class _Consumer(SimpleWorker):
 
 
 def _consume(lane: batch.Lane, post: Post) -> None:
-    batch.warm_up(post, lane)
     _post.set(post)
     redis = _connect(post.store, timeout=None)  # RQ sets one that suits its blocking reads.
     queues = [_queue(redis, kind) for kind in lane]
-    _Consumer(queues, post.name, connection=redis, serializer="json").work(logging_level="WARNING")
+    with batch.in_lane(post, lane):
+        consumer = _Consumer(queues, post.name, connection=redis, serializer="json")
+        consumer.work(logging_level="WARNING")
 
 
 def _attend(post: Post) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from rotowalk import planner
@@ -11,7 +12,7 @@ from rotowalk.engines.engine import Checkpoint, Engine
 from rotowalk.formats import find_format
 from rotowalk.formats.annotation import Annotation
 from rotowalk.formats.archive import zip_folder
-from rotowalk.store import blobs, exports, propagations, videos
+from rotowalk.store import blobs, exports, jobs, propagations, videos
 from rotowalk.store.propagations import Harvest
 from rotowalk.store.states import JobKind, VideoStatus
 from rotowalk.store.tables import SessionRow
@@ -22,10 +23,15 @@ from rotowalk_worker.attempt import Attempt
 SLICE_SECONDS = 10
 """How long a propagation keeps its worker while another waits."""
 
+GLANCE_SECONDS = 0.5
+"""How long an upload keeps a worker's second thread while another has yet to show a frame."""
+
 INDEX_GROWTH = 1.2
 """A partial index is stored again once it has grown by this factor, so the total is linear."""
 
 ZIP_SECONDS_PER_FRAME = 0.01
+
+_PROPAGATIONS = partial(jobs.waiting, kind=JobKind.PROPAGATE, limit=1)
 
 
 def ingest(attempt: Attempt) -> None:
@@ -38,6 +44,9 @@ def ingest(attempt: Attempt) -> None:
                 if frames > published * INDEX_GROWTH:
                     videos.publish(db, video_id, scanned.index, VideoStatus.PROCESSING)
                     published = frames
+            glanced = attempt.post.second and attempt.age > GLANCE_SECONDS
+            if glanced and frames != scanned.expected and attempt.give_way(jobs.unseen_upload):
+                return
     with attempt.finishing() as (db, job):
         job.total = frames
         videos.publish(db, video_id, scanned.index, VideoStatus.READY)
@@ -48,7 +57,7 @@ def graph(attempt: Attempt) -> None:
     total = 0
     with _engine(attempt) as engine:
         for done, total in engine.prepare():
-            if attempt.due and attempt.give_way(JobKind.PROPAGATE):
+            if attempt.due and attempt.give_way(_PROPAGATIONS):
                 return
             attempt.report(done, total)
     with attempt.finishing() as (_, job):
@@ -79,7 +88,7 @@ def propagate(attempt: Attempt) -> None:
                     if checkpoint:
                         propagations.save_checkpoint(db, job, *checkpoint)
                 harvest, checkpoint = Harvest(), None
-            if turn_is_over and done < job.total and attempt.give_way(JobKind.PROPAGATE):
+            if turn_is_over and done < job.total and attempt.give_way(_PROPAGATIONS):
                 return
     with attempt.finishing() as (db, job):
         propagations.save(db, job, harvest)
