@@ -3,7 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy import ColumnElement, delete, exists, or_, select
+from sqlalchemy.orm import aliased
 
 from rotowalk.store import blobs
 from rotowalk.store.database import Transaction, add
@@ -17,6 +18,14 @@ MAX_LOSSES = 3
 
 PICK_UP_SECONDS = 0.25
 """A worker that is free takes a job within this long."""
+
+_other = aliased(JobRow)
+MUST_WAIT = (JobRow.kind == JobKind.COPY) & exists().where(
+    _other.state.in_(UNFINISHED),
+    _other.kind != JobKind.COPY,
+    _other.kind.in_([JobKind.INGEST, JobKind.EXPORT]) | (_other.video_id == JobRow.video_id),
+)
+"""A seekable copy takes no time from any upload or export, nor from tracking its own video."""
 
 
 class Revoked(Exception):
@@ -67,6 +76,7 @@ def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
             JobRow.state == JobState.QUEUED,
             JobRow.kind == kind,
             or_(JobRow.kind == JobKind.INGEST, VideoRow.status == VideoStatus.READY),
+            ~MUST_WAIT,
         )
         .order_by(JobRow.queued_at)
         .limit(limit)

@@ -14,6 +14,7 @@ class JobKind(StrEnum):
     GRAPH = "graph"
     PROPAGATE = "propagate"
     EXPORT = "export"
+    COPY = "copy"
 
 
 class JobState(StrEnum):

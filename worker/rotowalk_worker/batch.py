@@ -21,7 +21,7 @@ from rotowalk_worker.tasks import TASKS
 Lane = tuple[JobKind, ...]
 
 LANES: dict[str, Lane] = {
-    "files": (JobKind.INGEST, JobKind.EXPORT),
+    "files": (JobKind.INGEST, JobKind.EXPORT, JobKind.COPY),
     "tracking": (JobKind.PROPAGATE, JobKind.GRAPH),
 }
 """An upload or an export never waits behind tracking. Within a lane, earlier kinds go first."""

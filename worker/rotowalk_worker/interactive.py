@@ -10,13 +10,18 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Protocol
 
+from rotowalk.arrays import Image
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Engine
 from rotowalk.errors import RotowalkError
+from rotowalk.store import copies
 from rotowalk.store.errors import WorkerFailed
 from rotowalk.store.prompts import load_prompt
 from rotowalk.store.questions import OutlineQuestion, PictureQuestion, Question, Topic
 from rotowalk.video.pictures import encode_jpeg
+from rotowalk.video.reading import open_video
+from rotowalk.video.seekable import SeekableCopy, jumps_are_slow
+from rotowalk.video.source import Video
 from rotowalk_worker import sources
 from rotowalk_worker.batch import explain
 from rotowalk_worker.post import WARM_UP_SECONDS, Post
@@ -43,34 +48,47 @@ class OpenVideo:
 
     def __init__(self, post: Post, video_id: str) -> None:
         self._post, self._id = post, video_id
+        self._cache = post.store.cache.within(video_id)
         self._engines: dict[tuple[str, str], Engine] = {}
         with ExitStack() as stack:
             lease = post.store.settings.lease_seconds
             self._path = stack.enter_context(
                 sources.upload(post, video_id, lambda: post.allow(lease))
             )
-            self._video = sources.open_frames(post, video_id, self._path)
+            self._video, self._copy = self._open()
             self._stack = stack.pop_all()
         self.used = time.monotonic()
 
     def answer(self, question: Question) -> bytes:
         self.used = time.monotonic()
         if question.frame >= self._video.info.frames:  # Ingest has read further since.
-            longer = sources.open_frames(self._post, self._id, self._path)
+            longer, self._copy = self._open()
             self._video.close()
             self._video, self._engines = longer, {}
         if isinstance(question, PictureQuestion):
-            return encode_jpeg(self._video.frame(question.frame), question.max_side)
+            return encode_jpeg(self._picture(question), question.max_side)
         assert isinstance(question, OutlineQuestion)
         key = question.engine, question.quality
         if key not in self._engines:
-            cache = self._post.store.cache.within(self._id)
-            self._engines[key] = create_engine(*key, self._video, cache)
+            self._engines[key] = create_engine(*key, self._video, self._cache)
         return self._engines[key].outline(question.frame, load_prompt(question.prompt)).to_bytes()
 
     def close(self) -> None:
         self._video.close()
         self._stack.close()
+
+    def _open(self) -> tuple[Video, SeekableCopy | None]:
+        index = sources.frame_index(self._post, self._id)
+        copy = SeekableCopy(index.info, self._cache) if jumps_are_slow(index) else None
+        return open_video(self._path, index, self._post.store.settings.limits), copy
+
+    def _picture(self, question: PictureQuestion) -> Image:
+        if self._copy:
+            if (image := self._copy.frame(question.frame)) is not None:
+                return image
+            if question.max_side is None:  # A thumbnail is no sign that anyone works on the video.
+                copies.mend(self._post.store, self._id)
+        return self._video.frame(question.frame)
 
 
 def attend(post: Post, lines: Mapping[Topic, Line]) -> None:

@@ -34,17 +34,18 @@ def upload(post: Post, video_id: str, alive: Callable[[], None]) -> Iterator[Pat
         yield path
 
 
-def open_frames(post: Post, video_id: str, path: Path) -> Video:
-    """The frames of an upload that have been read so far."""
+def frame_index(post: Post, video_id: str) -> VideoIndex:
+    """Of the frames that have been read so far."""
     with post.store.reading() as db:
         index = videos.usable(db, video_id).frame_index
     assert index is not None
-    return open_video(path, VideoIndex.from_bytes(index), post.store.settings.limits)
+    return VideoIndex.from_bytes(index)
 
 
 @contextmanager
 def opened(post: Post, video_id: str, alive: Callable[[], None]) -> Iterator[Video]:
-    with upload(post, video_id, alive) as path, closing(open_frames(post, video_id, path)) as video:
+    index, limits = frame_index(post, video_id), post.store.settings.limits
+    with upload(post, video_id, alive) as path, closing(open_video(path, index, limits)) as video:
         yield video
 
 

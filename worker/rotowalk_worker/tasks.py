@@ -12,16 +12,18 @@ from rotowalk.engines.engine import Checkpoint, Engine
 from rotowalk.formats import find_format
 from rotowalk.formats.annotation import Annotation
 from rotowalk.formats.archive import zip_folder
-from rotowalk.store import blobs, exports, jobs, propagations, videos
+from rotowalk.store import blobs, copies, exports, jobs, propagations, videos
+from rotowalk.store.database import Transaction
 from rotowalk.store.propagations import Harvest
 from rotowalk.store.states import JobKind, VideoStatus
 from rotowalk.store.tables import SessionRow
 from rotowalk.video.reading import scan
+from rotowalk.video.seekable import jumps_are_slow, make_copy
 from rotowalk_worker import sources
 from rotowalk_worker.attempt import Attempt
 
 SLICE_SECONDS = 10
-"""How long a propagation keeps its worker while another waits."""
+"""How long a propagation or a copy keeps its worker while another waits."""
 
 GLANCE_SECONDS = 0.5
 """How long an upload keeps a worker's second thread while another has yet to show a frame."""
@@ -50,6 +52,25 @@ def ingest(attempt: Attempt) -> None:
     with attempt.finishing() as (db, job):
         job.total = frames
         videos.publish(db, video_id, scanned.index, VideoStatus.READY)
+        if jumps_are_slow(scanned.index):
+            copies.submit(db, video_id)
+
+
+def copy(attempt: Attempt) -> None:
+    """What it has made stays cached, so it can give way after any frame."""
+
+    def must_pause(db: Transaction) -> bool:
+        return copies.must_pause(db, attempt.job, attempt.age > SLICE_SECONDS)
+
+    store, video_id = attempt.store, attempt.job.video_id
+    room = int(store.settings.cache_quota * copies.QUOTA_SHARE)
+    with sources.opened(attempt.post, video_id, attempt.report) as video:
+        for done in make_copy(video, store.cache.within(video_id), room):
+            attempt.report(done, video.info.frames)
+            if attempt.give_way(must_pause):
+                return
+    with attempt.finishing() as (_, job):
+        job.total = done
 
 
 def graph(attempt: Attempt) -> None:
@@ -125,6 +146,7 @@ TASKS = {
     JobKind.GRAPH: graph,
     JobKind.PROPAGATE: propagate,
     JobKind.EXPORT: export,
+    JobKind.COPY: copy,
 }
 
 
