@@ -134,7 +134,7 @@ def test_overlay_tints_and_outlines_each_object_in_its_colour(tmp_path):
 
 def test_a_folder_is_zipped_in_order_with_nothing_on_top(tmp_path):
     export("davis", annotation(range(3)), tmp_path / "masks")
-    zip_folder(tmp_path / "masks", tmp_path / "masks.zip")
+    assert len(list(zip_folder(tmp_path / "masks", tmp_path / "masks.zip"))) == 3
     with zipfile.ZipFile(tmp_path / "masks.zip") as archive:
         assert archive.namelist() == ["00000.png", "00001.png", "00002.png"]
         assert np.array_equal(PIL.Image.open(archive.open("00002.png")), LABELS[2])

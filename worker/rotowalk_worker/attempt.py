@@ -32,9 +32,9 @@ class Attempt:
         return time.monotonic() - self._saved >= REPORT_SECONDS
 
     @contextmanager
-    def saving(self, extra_seconds: float = 0) -> Iterator[tuple[Transaction, JobRow]]:
-        """A transaction, and the job's row in it. Ask for extra time before a long silent step."""
-        lease = self.store.settings.lease_seconds + extra_seconds
+    def saving(self) -> Iterator[tuple[Transaction, JobRow]]:
+        """A transaction, and the job's row in it."""
+        lease = self.store.settings.lease_seconds
         self.post.allow(lease)
         with self.store.writing() as db:
             yield db, jobs.renew(db, self.job, lease)

@@ -31,8 +31,6 @@ GLANCE_SECONDS = 0.5
 INDEX_GROWTH = 1.2
 """A partial index is stored again once it has grown by this factor, so the total is linear."""
 
-ZIP_SECONDS_PER_FRAME = 0.01
-
 _PROPAGATIONS = partial(jobs.waiting, kind=JobKind.PROPAGATE, limit=1)
 
 
@@ -133,9 +131,9 @@ def export(attempt: Attempt) -> None:
             for done in progress:
                 attempt.report(done)
         if form.suffix is None:
-            with attempt.saving(extra_seconds=info.frames * ZIP_SECONDS_PER_FRAME):
-                pass
-            zip_folder(path, path := folder / "export.zip")
+            with closing(zip_folder(path, path := folder / "export.zip")) as files:
+                for _ in files:
+                    attempt.report()
         attempt.store.blobs.put(blobs.export_key(attempt.job.id), _pieces(path, attempt))
     with attempt.finishing() as (db, job):
         exports.publish(db, job)
