@@ -148,8 +148,9 @@ def cancel(db: Transaction, job: JobRow) -> None:
 def end(db: Transaction, job: JobRow, state: JobState, error: str | None = None) -> None:
     job.state, job.error, job.ended_at = state, error, time.time()
     job.worker = job.lease_until = None
-    for table in PlanRow, HoldRow:
-        db.execute(delete(table).where(table.job_id == job.id))
+    if (job.kind, state) != (JobKind.PROPAGATE, JobState.CANCELLED):  # The next may go on from it.
+        for table in PlanRow, HoldRow:
+            db.execute(delete(table).where(table.job_id == job.id))
     if state == JobState.SUCCEEDED:
         job.done = job.total
     elif job.kind == JobKind.EXPORT:

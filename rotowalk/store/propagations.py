@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from rotowalk import planner
 from rotowalk.engines.engine import Checkpoint, Span, Step
@@ -40,17 +40,23 @@ def request(db: Transaction, session: SessionRow) -> JobRow:
     """The job that brings the session up to date.
 
     A session has at most one unfinished, and a cancelled job can write nothing more. That is why a
-    late job never overwrites a newer result.
+    late job never overwrites a newer result. If nothing has changed since a cancelled job began,
+    the new one takes over its plan and its checkpoint.
     """
     videos.usable(db, session.video_id)
     if not any(track.keyframes for track in tracks.of_session(db, session.id)):
         raise NoKeyframe
     earlier = jobs.latest(db, session.id, JobKind.PROPAGATE)
-    if earlier and earlier.state in UNFINISHED:
-        if not log.reach_since(db, session.id, earlier.revision):
-            return earlier
+    if earlier and log.reach_since(db, session.id, earlier.revision):
         jobs.cancel(db, earlier)
-    return jobs.submit(db, JobKind.PROPAGATE, session)
+        db.execute(delete(PlanRow).filter_by(job_id=earlier.id))
+    if earlier and earlier.state in UNFINISHED:
+        return earlier
+    job = jobs.submit(db, JobKind.PROPAGATE, session)
+    if earlier and (plan := db.get(PlanRow, earlier.id)):
+        plan.job_id = job.id
+        job.revision, job.done, job.total = earlier.revision, earlier.done, earlier.total
+    return job
 
 
 def start(db: Transaction, job: JobRow) -> Start:

@@ -22,6 +22,7 @@ from rotowalk.store.tables import (
     JobRow,
     KeyframeRow,
     ObjectRow,
+    PlanRow,
     ReceiptRow,
     Row,
     SessionRow,
@@ -69,6 +70,8 @@ def _purge_sessions(store: Store) -> None:
             exports = select(JobRow.id).filter_by(session_id=session_id, kind=JobKind.EXPORT)
             for job_id in db.scalars(exports).all():
                 blobs.expire(db, blobs.export_key(job_id))
+        of_session = select(JobRow.id).filter_by(session_id=session_id)
+        _delete(store, PlanRow, PlanRow.job_id.in_(of_session))
         for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow:
             _delete(store, table, table.session_id == session_id)
         _delete(store, SessionRow, SessionRow.id == session_id)

@@ -182,7 +182,7 @@ class JobRow(Row):
 
 
 class PlanRow(Row):
-    """What an unfinished job began with, and how far it has come."""
+    """What an unfinished job or a cancelled propagation began with, and how far it has come."""
 
     __tablename__ = "plans"
     job_id: Mapped[JobKey]

@@ -20,6 +20,7 @@ def test_cancelling_keeps_the_masks_so_far(api, tracking):
     assert api.lanes(session)[1]["fresh"] == [[0, job["done"] + 1]]
     assert api.mask(session, job["done"]).any()
     refused(api.get(f"{session}/masks/299"), 404, "not_found")
+    assert api.propagate(session)["done"] == job["done"]
 
 
 def test_propagating_again_supersedes_only_after_a_change(api, long_clip, tracking):

@@ -1,9 +1,10 @@
 import pytest
 
 from rotowalk.engines.engine import Checkpoint
-from rotowalk.store import jobs, propagations, videos
+from rotowalk.store import jobs, propagations, sessions, videos
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 from rotowalk.store.sweeper import sweep
+from rotowalk.store.tables import PlanRow
 
 
 def let_lease_run_out(bench, job):
@@ -37,6 +38,42 @@ def test_the_next_attempt_gets_the_same_plan_and_the_last_one_can_write_no_more(
     assert (start.checkpoint, start.done) == (Checkpoint(b"state"), 50)
     with pytest.raises(jobs.Revoked):
         bench.save(first, frames)
+
+
+def cancel_halfway(bench):
+    bench.mark(0)
+    job, frames = bench.begin()
+    bench.save(job, frames[:60])
+    with bench.store.writing() as db:
+        running = jobs.renew(db, job, 60)
+        propagations.save_checkpoint(db, running, Checkpoint(b"state"), 50)
+        jobs.cancel(db, running)
+
+
+@pytest.mark.parametrize(
+    ("edited", "resumed"), [(False, (Checkpoint(b"state"), 50)), (True, (None, 0))]
+)
+def test_a_propagation_goes_on_from_a_cancelled_one_unless_a_keyframe_has_changed(
+    bench, edited, resumed
+):
+    cancel_halfway(bench)
+    if edited:
+        bench.mark(0)
+    job, frames = bench.begin()
+    with bench.store.writing() as db:
+        start = propagations.start(db, jobs.renew(db, job, 60))
+    assert (start.checkpoint, start.done) == resumed
+    bench.save(job, frames[start.done :])
+    bench.finish(job)
+    assert bench.tracks()[1].fresh == [(0, 200)]
+    assert not bench.count(PlanRow)
+
+
+def test_a_cancelled_propagations_plan_goes_with_its_session(bench):
+    cancel_halfway(bench)
+    bench.do(sessions.delete)
+    sweep(bench.store)
+    assert not bench.count(PlanRow)
 
 
 def test_a_job_that_keeps_losing_its_worker_is_given_up(bench):
