@@ -61,7 +61,7 @@ class Blobs:
 
 def expire(db: Transaction, key: str, seconds: float = 0) -> None:
     """Have the sweeper delete a blob after that long."""
-    db.merge(ExpiryRow(key=key, due=time.time() + seconds))
+    db.merge(ExpiryRow(key=key, due=time.time() + seconds, swept=False))
 
 
 def keep(db: Transaction, key: str) -> None:

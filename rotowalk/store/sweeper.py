@@ -8,7 +8,7 @@ import shutil
 import time
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_
+from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_, update
 
 from rotowalk.store import blobs, chunks, jobs, receipts
 from rotowalk.store.states import JobKind, JobState
@@ -82,17 +82,24 @@ def _purge_videos(store: Store) -> None:
     with store.reading() as db:
         deleted = db.scalars(select(VideoRow.id).where(emptied)).all()
     for video_id in deleted:
-        store.cache.within(video_id).clear()
         _delete(store, JobRow, JobRow.video_id == video_id)
         _delete(store, VideoRow, VideoRow.id == video_id)
 
 
 def _delete_blobs(store: Store) -> None:
+    """Each goes twice, a lease apart: a worker writes on until it finds that its job is gone."""
+    now, uploads = time.time(), blobs.video_key("")
+    first = ~ExpiryRow.swept & (ExpiryRow.due <= now)
+    last = ExpiryRow.swept & (ExpiryRow.due <= now - store.settings.lease_seconds)
     with store.reading() as db:
-        due = db.scalars(select(ExpiryRow.key).where(ExpiryRow.due <= time.time())).all()
+        due = db.scalars(select(ExpiryRow.key).where(first | last)).all()
     for key in due:
         store.blobs.delete(key)
-        _delete(store, ExpiryRow, ExpiryRow.key == key)
+        if key.startswith(uploads):
+            store.cache.within(key.removeprefix(uploads)).clear()
+        with store.writing() as db:
+            db.execute(delete(ExpiryRow).where(ExpiryRow.key == key, last))
+            db.execute(update(ExpiryRow).where(ExpiryRow.key == key, first).values(swept=True))
 
 
 def _delete(store: Store, table: type[Row], which: ColumnElement[bool]) -> None:

@@ -206,6 +206,8 @@ class ExpiryRow(Row):
     __tablename__ = "expiries"
     key: Mapped[str] = mapped_column(primary_key=True)
     due: Mapped[float] = mapped_column(index=True)
+    swept: Mapped[bool]
+    """It has been deleted once."""
 
 
 class ReceiptRow(Row):

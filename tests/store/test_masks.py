@@ -121,14 +121,22 @@ def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp
     bench.mark(0)
     bench.propagate()
     finished_export(bench)
-    bench.do(exports.request, "davis")
+    unfinished = bench.do(exports.request, "davis")
 
     bench.do(sessions.delete)
     sweep(bench.store)
-    assert tables_in_use() == {"users", "projects", "videos", "jobs"}
+    assert tables_in_use() == {"users", "projects", "videos", "jobs", "expiries"}
 
     with bench.store.writing() as db:
         videos.delete(db, videos.get(db, bench.video))
+    sweep(bench.store)
+    assert not list(tmp_path.glob("blobs/*/*"))
+    assert bench.store.cache.within(bench.video).get("graph") is None
+
+    # Workers that have not heard yet.
+    bench.store.blobs.put(f"exports/{unfinished.id}", [b"file"])
+    bench.store.cache.within(bench.video).put("graph", b"graph")
+    bench.store.settings = bench.store.settings.model_copy(update={"lease_seconds": 0})
     sweep(bench.store)
     assert tables_in_use() == {"users", "projects"}
     assert not list(tmp_path.glob("blobs/*/*"))

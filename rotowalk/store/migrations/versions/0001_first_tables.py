@@ -12,6 +12,7 @@ def upgrade() -> None:
         "expiries",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("due", sa.Double(), nullable=False),
+        sa.Column("swept", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("key", name=op.f("pk_expiries")),
     )
     op.create_index(op.f("ix_expiries_due"), "expiries", ["due"])
