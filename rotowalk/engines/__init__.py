@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 ENGINES = {
     "harmonic": Entry(
         "rotowalk.engines.harmonic.engine:HarmonicEngine",
-        "spreads labels over a graph of superpixels, and learns from each frame",
+        "spreads labels over superpixels, and learns from each frame",
     ),
 }
 DEFAULT_ENGINE = "harmonic"
