@@ -2,7 +2,8 @@
 
 import { sentence } from "./ui/wording.js";
 
-/** @import { Format, Job, Prompt, Session, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Engine, Format, Job, Prompt, Session, Settings } from "./schemas.js" */
+/** @import { Suggestion, Timeline, Video } from "./schemas.js" */
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
@@ -157,11 +158,15 @@ export const deleteKeyframe = (frame, object) =>
 export const putObject = (object, name) => write("PUT", `/objects/${object}`, { name });
 /** @param {number} object */
 export const deleteObject = (object) => write("DELETE", `/objects/${object}`);
+/** @param {Partial<Settings>} settings */
+export const patchSession = (settings) => write("PATCH", "", settings);
 export const undo = write("POST", "/undo");
 export const redo = write("POST", "/redo");
 
 /** @type {(id: string) => Promise<Job>} */
 export const propagate = (id) => json("POST", `/sessions/${id}/propagate`, {});
+/** @type {() => Promise<Engine[]>} */
+export const engines = () => items("/engines");
 /** @type {() => Promise<Format[]>} */
 export const formats = () => items("/formats");
 /** @type {(id: string, format: string) => Promise<Job>} */

@@ -27,6 +27,9 @@
  * @typedef {object} Session
  * @property {string} id
  * @property {string} video_id
+ * @property {string} engine
+ * @property {string} quality
+ * @property {boolean} refine
  * @property {number} revision
  * @property {SessionObject[]} objects
  * @property {Job | null} job Its latest propagation.
@@ -34,6 +37,7 @@
  * @property {boolean} can_redo
  */
 
+/** @typedef {Pick<Session, "engine" | "quality" | "refine">} Settings */
 /** @typedef {{number: number, name: string, keyframes: number[]}} SessionObject */
 /** @typedef {{x: number, y: number, include: boolean}} Point */
 /** @typedef {[x0: number, y0: number, x1: number, y1: number]} Box Far edges excluded. */
@@ -42,6 +46,7 @@
 /** @typedef {{number: number, fresh: Span[], stale: Span[], doubt: (number | null)[]}} Lane */
 /** @typedef {{frames: number, objects: Lane[]}} Timeline */
 /** @typedef {{name: string, description: string}} Format */
+/** @typedef {{name: string, description: string}} Engine */
 
 /**
  * @typedef {object} Suggestion

@@ -2,6 +2,7 @@
 
 import { openExport } from "../panels/export-dialog.js";
 import { openHelp } from "../panels/help-dialog.js";
+import { openSettings } from "../panels/settings-dialog.js";
 import { fit, zoom } from "../stage/view.js";
 import { opened, state, update } from "../store.js";
 import { resizeBrush } from "../tools/brush.js";
@@ -100,6 +101,7 @@ export const OBJECTS = {
 
 export const WORK = {
   track: command("Track", ["T"], track, { icon: "track", enabled: hasMarks }),
+  settings: command("Tracking settings", [","], openSettings, { icon: "settings" }),
   suggestion: command("Next suggestion", ["S"], visitNext, {
     icon: "spot",
     enabled: () => state.suggestions.length > 0,

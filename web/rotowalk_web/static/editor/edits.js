@@ -76,5 +76,8 @@ export function deleteObject(object) {
   enqueue({ object, deletes: true }, () => api.deleteObject(object));
 }
 
+/** @param {Partial<import("../schemas.js").Settings>} settings */
+export const changeSettings = (settings) => enqueue({}, () => api.patchSession(settings));
+
 export const undo = () => enqueue({}, () => api.undo);
 export const redo = () => enqueue({}, () => api.redo);

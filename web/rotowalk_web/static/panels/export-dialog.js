@@ -3,18 +3,18 @@ import { allSaved } from "../editor/edit-queue.js";
 import { exportAndDownload } from "../editor/exporting.js";
 import { framesToTrack } from "../editor/tracking.js";
 import { opened, state, watch } from "../store.js";
+import { choice } from "../ui/choice.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, div, el, setText, span } from "../ui/dom.js";
 import { inform } from "../ui/notices.js";
 import { counted, percent, sentence } from "../ui/wording.js";
 
 /** @param {import("../schemas.js").Format} format @param {number} place */
-const choice = ({ name, description }, place) =>
-  el(
-    "label",
-    { className: "choice" },
-    el("input", { type: "radio", name: "format", value: name, checked: place === 0 }),
-    span("", el("strong", {}, name), span("muted", sentence(description))),
+const formatChoice = ({ name, description }, place) =>
+  choice(
+    { type: "radio", name: "format", value: name, checked: place === 0 },
+    name,
+    sentence(description),
   );
 
 /** Whether there is tracking to do, or will be once the edits are saved and the video is read. */
@@ -25,7 +25,7 @@ export async function openExport() {
   const formats = await api.formats();
   if (document.querySelector("dialog[open]")) return;
   const life = new AbortController();
-  const choices = el("fieldset", { ariaLabel: "Format" }, ...formats.map(choice));
+  const choices = el("fieldset", { ariaLabel: "Format" }, ...formats.map(formatChoice));
   const warning = el("p", { className: "warning" });
   const problem = el("p", { className: "problem", role: "alert", hidden: true });
   const [stage, bar] = [span("muted"), el("progress", { ariaLabel: "Export" })];

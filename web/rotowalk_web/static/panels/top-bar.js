@@ -70,7 +70,7 @@ export class TopBar extends Panel {
       setText(text, job.done ? `Tracking ${percent(bar.value)}` : waiting);
     };
     watch(["session", "timeline", "video"], show, this.signal);
-    return [progress, start, finish];
+    return [progress, commandButton(WORK.settings, this.signal), start, finish];
   }
 }
 
