@@ -24,7 +24,7 @@ SURROUND = 3.0
 """The mixtures learn from the pixels within this many reaches of the boundary."""
 
 MOST_PIXELS = 400_000
-MOST_NODES = 50_000
+MOST_NODES = 30_000
 """An object whose window or band would have more pixels than these is seen smaller."""
 
 COMPONENTS = 12
@@ -32,13 +32,13 @@ COLOUR_NOISE = 1.5
 PLACE_NOISE = 0.5
 """The least width of a component, in CIELAB units and in reaches."""
 
-MOST_ODDS = 2.5
+MOST_ODDS = 3.0
 """The mixtures learn from the engine's mistakes too, so their log odds are trusted up to this."""
 
 # The weights of the other terms, beside those log odds.
-DEPTH = 2.0
-THIN = 1.0
-SPATIAL = 6.0
+DEPTH = 1.5
+THIN = 2.0
+SPATIAL = 4.0
 TEMPORAL = 4.0
 
 CONTRAST = 2.0
