@@ -1,4 +1,4 @@
-"""Active learning: the most uncertain frames, and the most uncertain spot in each.
+"""Active learning: the frames that would repair most, and the most uncertain spot in each.
 
 Fathi et al. 2011, section 5.
 """
@@ -11,6 +11,7 @@ import numpy as np
 
 from rotowalk.arrays import Bools, Ints
 from rotowalk.guide.readings import Readings
+from rotowalk.guide.repairs import repairs
 
 MIN_SPACING = 5
 """Frames between two suggestions for one object. A fix repairs its neighbours too."""
@@ -44,11 +45,12 @@ def _for_object(readings: Readings, limit: int) -> Iterator[Suggestion]:
     readings = readings[np.argsort(readings["frame"])]
     frames, areas = readings["frame"].astype(np.int64), readings["area"]
     usual_area = max(1.0, float(np.median(areas[areas > 0]))) if areas.any() else 1.0
-    # The order is the entropy's. Against the object's size, it compares one object with another.
-    scores = readings["uncertainty"] / (readings["uncertainty"] + usual_area)
     # An object that stays lost needs one click, where it went missing.
-    lost = (areas == 0) & (scores > 0)
-    scores[lost] = 0
+    lost = (areas == 0) & (readings["uncertainty"] > 0)
+    uncertainty = np.where(lost, 0, readings["uncertainty"])
+    worth = repairs(frames, uncertainty) * (uncertainty > 0)
+    # Against the object's size, it compares one object with another.
+    scores = worth / (worth + usual_area)
     scores[_beside_found(lost, areas > 0)] = 1
     spacing = max(MIN_SPACING, int(frames[-1] - frames[0]) // (SPREAD * limit))
     # One stretch of trouble gets one suggestion, at its peak.
