@@ -21,6 +21,10 @@ ENGINES = {
         "rotowalk.engines.harmonic.engine:HarmonicEngine",
         "spreads labels over superpixels, and learns from each frame",
     ),
+    "walkers": Entry(
+        "rotowalk.engines.walkers.engine:WalkersEngine",
+        "lets random walkers compete for each frame",
+    ),
 }
 DEFAULT_ENGINE = "harmonic"
 

@@ -19,6 +19,9 @@ SUPERPIXEL_SIDE = 4
 
 COMPACTNESS = 10.0
 
+SURROUNDINGS = 12.0
+"""As an example, background counts e times less for each this many pixels from the object."""
+
 FLOW_STEPS = 8
 """Flow is kept to an eighth of a pixel."""
 
@@ -80,6 +83,18 @@ class FrameGraph:
             for k, mask in masks.items()
             if k != number and mask.crop(mask.box.within(self.view.box)).any()
         }
+
+    def shares(self, number: int, masks: Mapping[int, Mask]) -> Floats:
+        """(superpixels, 3): how much of each is background, that object, and other objects."""
+        ours = self.covered(masks[number])
+        others = np.minimum(sum(self.neighbours(number, masks).values()), 1 - ours)
+        return np.stack([1 - ours - others, ours, others], axis=1)
+
+    def nearness(self, share: Floats) -> Floats:
+        """Each superpixel's area, discounted by its distance from an object with those shares."""
+        outside = (share < min(0.5, share.max()))[self.superpixels].view(np.uint8)
+        distances = average(self.superpixels, cv2.distanceTransform(outside, cv2.DIST_L2, 3))
+        return np.asarray(self.areas * np.exp(-distances / SURROUNDINGS))
 
     def flow_edges(self, earlier: "FrameGraph", back: int = 1) -> Edges:
         """From these superpixels (first) to those that they flow to, `back` frames earlier."""

@@ -27,7 +27,7 @@ class HarmonicFollower:
         self._number = number
         self._trail = Trail(course, number, keyframes[number])
         (graph,), ((_, links), *_) = self._trail.fixed(), self._trail.coming()
-        shares = self._shares(graph, keyframes)
+        shares = graph.shares(self._number, keyframes)
         self._labels = self._soft = shares[:, 1]
         self._metrics = Metrics.from_keyframe(graph, shares, links)
 
@@ -55,7 +55,7 @@ class HarmonicFollower:
         graph, links = self._trail.coming()[0]
         mask, was_lost = masks[self._number], self._trail.lost
         self._trail.advance(mask)
-        shares = self._shares(graph, masks)
+        shares = graph.shares(self._number, masks)
         if mask and not was_lost:
             self._metrics = self._metrics.learn(graph, shares, links, self._labels)
         # Half of the doubt goes on, so that a near thing can still be undone in the next frame.
@@ -74,9 +74,3 @@ class HarmonicFollower:
         self._labels = saved["labels"]
         recent, weights = unnest("recent", saved), unnest("weights", saved)
         self._metrics = Metrics(self._metrics.keyframe, recent, weights)
-
-    def _shares(self, graph: AppearanceGraph, masks: Mapping[int, Mask]) -> Floats:
-        """How much of each superpixel is background, this object, and other objects."""
-        ours = graph.covered(masks[self._number])
-        others = np.minimum(sum(graph.neighbours(self._number, masks).values()), 1 - ours)
-        return np.stack([1 - ours - others, ours, others], axis=1)

@@ -9,16 +9,12 @@ from rotowalk.arrays import Bools, Floats
 from rotowalk.engines.harmonic.graphs import AppearanceGraph, TemporalEdges
 from rotowalk.engines.packing import Arrays
 from rotowalk.graph.metric import fit_metric, moments, sparse_moments
-from rotowalk.graph.superpixels import average
 
 KEYFRAME_SHARE = 0.5
 """A person's labels keep this share of the evidence, so that mistakes cannot take it over."""
 
 MEMORY = 0.87
 """What is left of the rest of the evidence after each frame."""
-
-SURROUNDINGS = 12.0
-"""Background counts e times less for each this many pixels from the object."""
 
 RIDGE = 0.05
 
@@ -58,21 +54,18 @@ class Metrics:
         evidence["temporal unlike"] = evidence["spatial unlike"].copy()
         # Temporal edges have no contour and no difference in motion: the last two terms.
         evidence["temporal unlike"][-3:-1] = evidence["temporal unlike"][:, -3:-1] = 0
-        return cls._fit(evidence, evidence, {})
+        return cls.fit(evidence, evidence, {})
 
     def learn(
         self, graph: AppearanceGraph, shares: Floats, links: TemporalEdges, before: Floats
     ) -> "Metrics":
-        """The metrics after one more frame. `before` is the object's share in the previous one."""
-        evidence = _frame_evidence(graph, shares)
-        first, second, pixels, _ = links.edges
-        crossing = (shares[first, 1] > 0.5) != (before[second] > 0.5)
-        evidence |= _edge_evidence("temporal", links.differences, pixels, crossing)
+        """The metrics after one more frame."""
+        evidence = gather_evidence(graph, shares, links, before)
         recent = {kind: _blend(self.recent[kind], new, MEMORY) for kind, new in evidence.items()}
-        return self._fit(self.keyframe, recent, self.weights)
+        return self.fit(self.keyframe, recent, self.weights)
 
     @classmethod
-    def _fit(cls, keyframe: Arrays, recent: Arrays, start: Arrays) -> "Metrics":
+    def fit(cls, keyframe: Arrays, recent: Arrays, start: Arrays) -> "Metrics":
         sums = {kind: _blend(keyframe[kind], recent[kind], KEYFRAME_SHARE) for kind in recent}
         weights = {
             name: fit_metric(
@@ -83,16 +76,23 @@ class Metrics:
         return cls(keyframe, recent, weights)
 
 
+def gather_evidence(
+    graph: AppearanceGraph, shares: Floats, links: TemporalEdges, before: Floats
+) -> Arrays:
+    """The normal equations of a fixed frame. `before` is the object's share in the previous one."""
+    first, second, pixels, _ = links.edges
+    crossing = (shares[first, 1] > 0.5) != (before[second] > 0.5)
+    temporal = _edge_evidence("temporal", links.differences, pixels, crossing)
+    return _frame_evidence(graph, shares) | temporal
+
+
 def _frame_evidence(graph: AppearanceGraph, shares: Floats) -> dict[str, Floats]:
     inside = shares[:, 1] > 0.5
     first, second, lengths, _ = graph.edges
     evidence = _edge_evidence(
         "spatial", graph.differences, lengths, inside[first] != inside[second]
     )
-    superpixels = graph.superpixels
-    outside = (shares[:, 1] < min(0.5, shares[:, 1].max()))[superpixels].view(np.uint8)
-    distances = average(superpixels, cv2.distanceTransform(outside, cv2.DIST_L2, 3))
-    nearness = graph.areas * np.exp(-distances / SURROUNDINGS)
+    nearness = graph.nearness(shares[:, 1])
     for kind, share in zip(("background", "object", "others"), shares.T, strict=True):
         evidence[kind] = sparse_moments(graph.histograms, (nearness * share).astype(np.float32))
     return evidence

@@ -91,7 +91,7 @@ def _self_train(
     """
     ties = KNOWN * np.stack(known[::-1], axis=1)
     for _ in range(ROUNDS):
-        colour = average(still.superpixels, still.colour_odds(*examples))
+        colour = still.colour_odds(*examples)
         prior = np.stack([(1 - colour) * (1 - chance), colour * chance], axis=1)
         prior *= beta * still.areas[:, None] / (prior.sum(axis=1, keepdims=True) + 1e-9)
         soft = harmonic_labels(*still.edges[:2], still.weights, ties + prior, 1e-5)[:, 1]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter
+from scipy.special import expit
 
 from rotowalk.arrays import Bools, Floats, Image, Ints
 from rotowalk.engines.following.graphs import COMPACTNESS, SUPERPIXEL_SIDE
 from rotowalk.engines.views import View, values_at
+from rotowalk.graph.colours import colour_density, colour_log_odds
 from rotowalk.graph.edges import Edges, spatial_edges
 from rotowalk.graph.superpixels import average, means, slic, to_lab
 from rotowalk.masks import Box, Mask
@@ -19,14 +20,10 @@ CONTRAST = 4.0
 
 LEAST_AFFINITY = 1e-3
 
-_COLOUR_CELLS = 32
-"""Along each axis of the RGB cube."""
-
 
 @dataclass(frozen=True, eq=False)
 class Still:
     view: View
-    image: Image
     superpixels: Ints
     areas: Floats
     colours: Floats
@@ -44,8 +41,7 @@ class Still:
         bounds = Box(0, 0, frame.shape[1], frame.shape[0])
         box = box.within(bounds)
         view = View(box, max(1.0, (box.width * box.height) ** 0.5 / side))
-        image = view.cut(frame)
-        lab = to_lab(image)
+        lab = to_lab(view.cut(frame))
         superpixels = slic(lab, SUPERPIXEL_SIDE, COMPACTNESS)
         areas = np.bincount(superpixels.ravel()).astype(np.float32)
         edges = spatial_edges(superpixels, lab)
@@ -60,7 +56,7 @@ class Still:
                 frame_edge += np.bincount(line, minlength=len(areas))
             else:
                 rim[line] = True
-        return cls(view, image, superpixels, areas, colours, edges, affinities, rim, frame_edge)
+        return cls(view, superpixels, areas, colours, edges, affinities, rim, frame_edge)
 
     @property
     def weights(self) -> Floats:
@@ -74,24 +70,13 @@ class Still:
         return int(values_at(self.superpixels, self.view.places(np.array([[x, y]], float)))[0])
 
     def colour_odds(self, inside: Floats, outside: Floats) -> Floats:
-        """For each pixel, the chance that its colour is the object's.
+        """The chance that each superpixel's colour is the object's.
 
         The two arguments weigh each superpixel as an example of the object and of the rest.
         """
-        cells = np.ravel_multi_index(
-            tuple(np.moveaxis(self.image // (256 // _COLOUR_CELLS), 2, 0)), (_COLOUR_CELLS,) * 3
-        )
-        ours, theirs = (
-            _density(cells, weights[self.superpixels])[cells] for weights in (inside, outside)
-        )
-        return np.asarray(ours / (ours + theirs), np.float32)
+        ours, theirs = (colour_density(self.colours, self.areas * w) for w in (inside, outside))
+        return np.asarray(expit(colour_log_odds(self.colours, ours, theirs)))
 
     def mask(self, labels: Floats | Bools) -> Mask:
         pixels = cv2.GaussianBlur(labels.astype(np.float32)[self.superpixels], (0, 0), 0.7)
         return self.view.mask(np.asarray(pixels, np.float32), 0.5)
-
-
-def _density(cells: Ints, weights: Floats) -> Floats:
-    counts = np.bincount(cells.ravel(), weights.ravel(), _COLOUR_CELLS**3)
-    smooth = gaussian_filter(counts.reshape((_COLOUR_CELLS,) * 3), 0.7, radius=2)
-    return np.asarray(smooth.ravel() / (counts.sum() + 1e-9) + 1e-6)

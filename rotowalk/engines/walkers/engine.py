@@ -1,0 +1,39 @@
+"""The `walkers` engine."""
+
+from collections.abc import Generator, Iterator
+
+from rotowalk.cache import Cache
+from rotowalk.engines.engine import Checkpoint, Span, Step
+from rotowalk.engines.following.fronts import follow
+from rotowalk.engines.following.trail import Effort
+from rotowalk.engines.outlining.outliner import Outliner
+from rotowalk.engines.walkers.follower import WalkersFollower
+from rotowalk.engines.walkers.graphs import WalkersRecipe
+from rotowalk.engines.walkers.scribbles import walk_from_scribbles
+from rotowalk.video.source import Video
+
+EFFORTS = {
+    "fast": Effort(object_side=56, finest_flow=1),
+    "balanced": Effort(object_side=80, finest_flow=0),
+    "best": Effort(object_side=120, finest_flow=0),
+}
+
+
+class WalkersEngine:
+    def __init__(self, video: Video, quality: str, cache: Cache | None) -> None:
+        self._video = video
+        self._effort = EFFORTS[quality]
+        self._cache = cache
+        self.outline = Outliner(video, walk_from_scribbles).outline
+
+    def prepare(self) -> Iterator[tuple[int, int]]:
+        """Every part of these graphs lies in a window, so none can be built before tracking."""
+        return iter(())
+
+    def track(
+        self, span: Span, checkpoint: Checkpoint | None = None
+    ) -> Generator[Step | Checkpoint, None, None]:
+        recipe = WalkersRecipe(self._effort.finest_flow)
+        return follow(
+            self._video, self._cache, recipe, self._effort, WalkersFollower, span, checkpoint
+        )
