@@ -1,30 +1,56 @@
 """Score an engine on the labelled clips, from the true mask of frame 0."""
 
 from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from PIL import Image
 
 from benchmarks.datasets import FATHI_ERRORS, Clip, clips_in, fathi_clips, read_masks
 from benchmarks.harness import conclude, options, print_table, segmented
 from benchmarks.scores import contour_accuracy, region_similarity
 from rotowalk.arrays import Labels
+from rotowalk.formats.mask_png import write_labels
 
 MOST_PIXEL_ERROR = {"harmonic": 784}
 """For each engine, the mean on the seven clips of Fathi et al."""
 
 
-def tracked(clip: Clip, chosen: Namespace) -> list[tuple[Labels, Labels]]:
-    """(result, truth) for each frame but the first."""
-    with segmented(clip.images, chosen, "--mask", f"0:{clip.first_mask}") as run:
-        return list(zip(read_masks(run.masks), read_masks(clip.masks), strict=True))[1:]
+def tracked(clip: Clip, chosen: Namespace, alone: int | None = None) -> list[tuple[Labels, Labels]]:
+    """(result, truth) for each frame but the first, with all objects or with one `alone`."""
+    truths = read_masks(clip.masks)
+    with TemporaryDirectory() as scratch:
+        first = Path(scratch, "first.png")
+        first.write_bytes(write_labels(np.where(truths[0] == (alone or truths[0]), truths[0], 0)))
+        with segmented(clip.images, chosen, "--mask", f"0:{first}") as run:
+            return list(zip(read_masks(run.masks), truths, strict=True))[1:]
+
+
+def pixel_errors(clips: Iterable[Clip], chosen: Namespace) -> dict[str, float]:
+    """Each clip's mean count of wrong pixels a frame."""
+    return {
+        clip.name: fmean(np.count_nonzero(ours != truth) for ours, truth in tracked(clip, chosen))
+        for clip in clips
+    }
+
+
+def object_scores(chosen: Namespace, alone: bool = False) -> dict[str, float]:
+    """J for each object of SegTrack v2, as a percentage."""
+    scores = {}
+    for clip in clips_in(chosen.data / "segtrack2"):
+        together = [] if alone else tracked(clip, chosen)
+        for k in range(1, int(np.array(Image.open(clip.first_mask)).max()) + 1):
+            frames = (together or tracked(clip, chosen, k))[:-1]
+            j = fmean(region_similarity(ours == k, truth == k) for ours, truth in frames)
+            scores[f"{clip.name} {k}"] = 100 * j
+    return scores
 
 
 def fathi(chosen: Namespace) -> dict[str, bool]:
-    errors = {
-        clip.name: fmean(np.count_nonzero(ours != truth) for ours, truth in tracked(clip, chosen))
-        for clip in fathi_clips(chosen.data)
-    }
+    errors = pixel_errors(fathi_clips(chosen.data), chosen)
     mean = fmean(errors.values())
     rows = [(name, round(error), FATHI_ERRORS[name]) for name, error in errors.items()]
     rows.append(("mean", round(mean), round(fmean(FATHI_ERRORS.values()))))
@@ -34,13 +60,8 @@ def fathi(chosen: Namespace) -> dict[str, bool]:
 
 
 def segtrack2(chosen: Namespace) -> dict[str, bool]:
-    rows = []
-    for clip in clips_in(chosen.data / "segtrack2"):
-        frames = tracked(clip, chosen)[:-1]
-        for k in range(1, max(int(truth.max()) for _, truth in frames) + 1):
-            j = fmean(region_similarity(ours == k, truth == k) for ours, truth in frames)
-            rows.append((f"{clip.name} {k}", 100 * j))
-    print_table(("SegTrack v2 object", "J"), [*rows, ("mean", fmean(j for _, j in rows))])
+    scores = object_scores(chosen)
+    print_table(("SegTrack v2 object", "J"), [*scores.items(), ("mean", fmean(scores.values()))])
     return {}
 
 

@@ -43,11 +43,14 @@ def clips_in(root: Path) -> list[Clip]:
     return [Clip(folder, root / "Annotations" / folder.name) for folder in folders]
 
 
+def first_edition(data: Path) -> list[Clip]:
+    """The six clips of SegTrack v1, with one object each."""
+    root = data / "segtrack2"
+    folders = sorted((root / "Annotations-v1").iterdir())
+    return [Clip(root / "JPEGImages" / folder.name, folder) for folder in folders]
+
+
 def fathi_clips(data: Path) -> list[Clip]:
     """With the masks of SegTrack v1, or of v2 for the two clips that v1 lacks."""
-    root = data / "segtrack2"
-    first = {folder.name: folder for folder in (root / "Annotations-v1").iterdir()}
-    return [
-        Clip(root / "JPEGImages" / name, first.get(name, root / "Annotations" / name))
-        for name in FATHI_ERRORS
-    ]
+    clips = {clip.name: clip for clip in [*clips_in(data / "segtrack2"), *first_edition(data)]}
+    return [clips[name] for name in FATHI_ERRORS]

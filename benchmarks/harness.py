@@ -28,9 +28,15 @@ class Run:
     peak_bytes: int
 
 
-def options(description: str | None) -> argparse.ArgumentParser:
+def data_options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
+    return parser
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    """For a benchmark that can run any engine."""
+    parser = data_options(description)
     parser.add_argument("--engine", choices=list(ENGINES), default=DEFAULT_ENGINE)
     parser.add_argument("--quality", choices=QUALITIES, default=DEFAULT_QUALITY)
     parser.add_argument("--refine", action="store_true")

@@ -9,7 +9,8 @@ from statistics import fmean
 from benchmarks.datasets import Clip, clips_in
 from benchmarks.harness import ROOT, conclude, options, print_table, segmented
 
-LEAST_RATIO = {"harmonic": 30}
+LEAST_RATIO = {"harmonic": 30, "walkers": 30}
+LEAST_REFINED_RATIO = 10
 
 HERE = ROOT / "benchmarks"
 PEER_ENVIRONMENT = HERE / "out" / "peer"
@@ -53,7 +54,8 @@ def main() -> None:
     rows = [(name, 1000 * seconds, peer / seconds) for name, seconds in rates.items()]
     print_table(("clip", "ms a frame", "times the peer"), rows)
     print(f"start-up: {fmean(run.startup for run in runs):.2f} s a run")
-    ratio, least = peer / rates["all"], LEAST_RATIO[chosen.engine]
+    ratio = peer / rates["all"]
+    least = LEAST_REFINED_RATIO if chosen.refine else LEAST_RATIO[chosen.engine]
     conclude({f"{ratio:.0f} times the peer >= {least}": ratio >= least})
 
 

@@ -1,0 +1,34 @@
+"""The picture for Figure 3."""
+
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from PIL import Image
+
+from rotowalk.arrays import Floats
+
+COLUMNS = 4
+STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#777777", "^"))
+
+
+def plot_curves(
+    clicks: Sequence[int], panels: Mapping[str, Mapping[str, Floats]], path: Path
+) -> None:
+    """A panel for each title, with a line for each of its curves."""
+    rows = -(-len(panels) // COLUMNS)
+    figure = Figure(figsize=(9, 2.2 * rows + 0.4), dpi=110, layout="constrained")
+    for place, (title, curves) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(rows, COLUMNS, place, title=title, xticks=clicks)
+        axes.spines[["top", "right"]].set_visible(False)
+        for (name, errors), (colour, marker) in zip(curves.items(), STYLES, strict=True):
+            axes.plot(clicks, errors, color=colour, marker=marker, markersize=4, label=name)
+        axes.set_ylim(0, 1.1 * max(errors.max() for errors in curves.values()))
+    lines = figure.axes[0].get_lines()
+    figure.legend(handles=lines, loc="outside upper center", ncols=len(lines), frameon=False)
+    figure.supxlabel("clicks", fontsize="medium")
+    figure.supylabel("area of wrong superpixels, in pixels", fontsize="medium")
+    drawn = BytesIO()
+    figure.savefig(drawn, format="png")
+    Image.open(drawn).convert("RGB").quantize(128).save(path, optimize=True)
