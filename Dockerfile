@@ -7,8 +7,10 @@ FROM python:3.11-slim
 COPY --from=build /opt/rotowalk /opt/rotowalk
 RUN useradd --uid 1000 --create-home rotowalk && install -d -o rotowalk -m 700 /data
 # Numba keeps compiled code beside the source unless told otherwise, and that is read-only here.
+# The model goes into the volume too, so that it is downloaded once for all workers.
 ENV PATH=/opt/rotowalk/bin:$PATH \
     NUMBA_CACHE_DIR=/data/compiled \
+    XDG_CACHE_HOME=/data/model \
     ROTOWALK_DATA=/data \
     ROTOWALK_HOST=0.0.0.0
 USER 1000

@@ -19,6 +19,20 @@ FATHI_ERRORS = {
 }
 """Table 1 of Fathi et al. 2011, less `penguin`, whose target there is not SegTrack's."""
 
+PEER_SCORES = {
+    "blackswan": 97.8,
+    "breakdance": 96.1,
+    "car-roundabout": 98.1,
+    "cows": 97.9,
+    "dog": 97.5,
+    "drift-straight": 97.2,
+    "horsejump-high": 93.8,
+    "libby": 95.1,
+    "paragliding-launch": 62.4,
+    "scooter-black": 92.7,
+}
+"""The peer's J&F on the DAVIS clips. It is recorded, since the peer takes about an hour on them."""
+
 
 @dataclass(frozen=True)
 class Clip:

@@ -11,10 +11,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+class Setting(NamedTuple):
+    engine: str = DEFAULT_ENGINE
+    quality: str = DEFAULT_QUALITY
+    refine: bool = False
+
+    @classmethod
+    def of(cls, chosen: argparse.Namespace) -> "Setting":
+        return cls(chosen.engine, chosen.quality, chosen.refine)
+
+    def __str__(self) -> str:
+        return f"`{self.engine}` {self.quality}{', refined' * self.refine}"
 
 
 @dataclass(frozen=True)
@@ -25,6 +39,8 @@ class Run:
     """Reading, tracking and writing."""
     startup: float
     """The rest of the process's life."""
+    first_mask: float
+    """Seconds from the start of the process."""
     peak_bytes: int
 
 
@@ -44,7 +60,7 @@ def options(description: str | None) -> argparse.ArgumentParser:
 
 
 @contextmanager
-def segmented(source: Path, chosen: argparse.Namespace, *marks: str) -> Iterator[Run]:
+def segmented(source: Path, chosen: Setting, *marks: str) -> Iterator[Run]:
     """Run the command in a process of its own. Its masks last until the block ends."""
     with TemporaryDirectory() as scratch:
         masks, report, log = (Path(scratch, name) for name in ("masks", "report.json", "log"))
@@ -52,15 +68,18 @@ def segmented(source: Path, chosen: argparse.Namespace, *marks: str) -> Iterator
         command += ["--engine", chosen.engine, "--quality", chosen.quality]
         command += ["--refine"] if chosen.refine else []
         command += ["--out", str(masks), "--report", str(report)]
-        started = time.perf_counter()
+        started = time.time()
         with log.open("wb") as stderr:
             _, status, usage = os.wait4(subprocess.Popen(command, stderr=stderr).pid, 0)
-        elapsed = time.perf_counter() - started
+        elapsed = time.time() - started
         if status:
             sys.exit(log.read_text())
         summary = json.loads(report.read_text())
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        yield Run(masks, summary["frames"], summary["seconds"], elapsed - summary["seconds"], peak)
+        # The first file may be a keyframe's, which needed no tracking.
+        first = sorted(file.stat().st_mtime for file in masks.iterdir())[1] - started
+        seconds = summary["seconds"]
+        yield Run(masks, summary["frames"], seconds, elapsed - seconds, first, peak)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

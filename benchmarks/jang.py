@@ -1,13 +1,11 @@
 """Tables 1 and 2 of Jang and Kim 2016, on the `walkers` engine."""
 
-from argparse import Namespace
 from collections.abc import Mapping
 from statistics import fmean
 
 from benchmarks.accuracy import object_scores, pixel_errors
 from benchmarks.datasets import first_edition
-from benchmarks.harness import conclude, data_options, print_table
-from rotowalk.engines import DEFAULT_QUALITY
+from benchmarks.harness import Setting, conclude, data_options, print_table
 
 # The paper's figures, without and with its Markov random field.
 ERRORS = {
@@ -65,17 +63,14 @@ def compare(
 
 def main() -> None:
     data = data_options(__doc__).parse_args().data
-    plain, refined = (
-        Namespace(data=data, engine="walkers", quality=DEFAULT_QUALITY, refine=refine)
-        for refine in (False, True)
-    )
+    plain, refined = Setting("walkers"), Setting("walkers", refine=True)
     clips = first_edition(data)
     errors = {"`walkers`": pixel_errors(clips, plain), "refined": pixel_errors(clips, refined)}
     error, refined_error = compare("wrong pixels a frame", ERRORS, errors, 0).values()
     scores = {
-        "`walkers`": object_scores(plain),
-        "each alone": object_scores(plain, alone=True),
-        "refined": object_scores(refined),
+        "`walkers`": object_scores(data, plain),
+        "each alone": object_scores(data, plain, alone=True),
+        "refined": object_scores(data, refined),
     }
     score = compare("J", SCORES, scores, 1)["`walkers`"]
     conclude(

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.harness import conclude, options, print_table, segmented
+from benchmarks.harness import Setting, conclude, options, print_table, segmented
 from benchmarks.scores import region_similarity
 from rotowalk.arrays import Bools, Floats
 from rotowalk.video.reading import open_video
@@ -39,9 +39,9 @@ def main() -> None:
         arena = np.median([grey(video, frame) for frame in frames[::100]], axis=0)
         y, x = np.argwhere(find_mouse(grey(video, 0), arena)).mean(axis=0).astype(int)
         click = "--click", f"0:{x},{y}"
-        with segmented(path, chosen, *click, "--frames", "0:1000") as short:
+        with segmented(path, Setting.of(chosen), *click, "--frames", "0:1000") as short:
             pass
-        with segmented(path, chosen, *click) as run:
+        with segmented(path, Setting.of(chosen), *click) as run:
             overlaps = [
                 region_similarity(
                     np.array(Image.open(run.masks / f"{frame:05d}.png")) > 0,

@@ -1,9 +1,13 @@
 """How near a mask is to the truth. Perazzi et al. 2016."""
 
+from collections.abc import Iterable
+from statistics import fmean
+
 import cv2
 import numpy as np
 
-from rotowalk.arrays import Bools
+from rotowalk.arrays import Bools, Labels
+from rotowalk.masks import Box, Mask
 
 BOUNDARY_TOLERANCE = 0.008
 """As a part of the frame's diagonal."""
@@ -17,7 +21,8 @@ def region_similarity(mask: Bools, truth: Bools) -> float:
 
 def contour_accuracy(mask: Bools, truth: Bools) -> float:
     """F: the harmonic mean of the shares of each boundary that lie near the other."""
-    ours, theirs = _boundary(mask), _boundary(truth)
+    near = Mask.from_array(mask | truth).box.grown(2).within(Box(0, 0, *mask.shape[::-1])).slices
+    ours, theirs = _boundary(mask[near]), _boundary(truth[near])
     if not (ours.any() and theirs.any()):
         return float(ours.any() == theirs.any())
     radius = np.ceil(BOUNDARY_TOLERANCE * np.hypot(*mask.shape))
@@ -26,6 +31,12 @@ def contour_accuracy(mask: Bools, truth: Bools) -> float:
         for one, other in ((ours, theirs), (theirs, ours))
     )
     return float(2 * precision * recall / (precision + recall)) if precision + recall else 0.0
+
+
+def j_and_f(frames: Iterable[tuple[Labels | Bools, Labels | Bools]]) -> float:
+    """The mean of both measures over (result, truth) pairs of one object, as a percentage."""
+    measures = region_similarity, contour_accuracy
+    return 100 * fmean(each(ours > 0, truth > 0) for ours, truth in frames for each in measures)
 
 
 def _boundary(mask: Bools) -> Bools:

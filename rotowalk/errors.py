@@ -40,3 +40,9 @@ class NoKeyframe(BadInput):
 
 class TooLarge(BadInput):
     code = "too_large"
+
+
+class NoModel(RotowalkError):
+    """An engine's weights are not on this machine, and could not be brought here."""
+
+    code = "no_model"

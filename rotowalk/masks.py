@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rotowalk.arrays import Bools, Labels
+from rotowalk.arrays import Bools, Image, Labels
 
 MAX_OBJECT = 254
 """Objects are numbered from 1. In a picture of labels, 0 is background and 255 is unknown."""
@@ -39,11 +39,24 @@ class Box(NamedTuple):
         return self.width, self.height
 
     @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y0, self.y1), slice(self.x0, self.x1)
 
     def grown(self, margin: int) -> "Box":
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
+
+    def snapped(self, step: int) -> "Box":
+        """Grown until its edges are multiples of `step`."""
+        x0, y0, x1, y1 = self
+        return Box(x0 - x0 % step, y0 - y0 % step, x1 + -x1 % step, y1 + -y1 % step)
 
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.x0 + dx, self.y0 + dy, self.x1 + dx, self.y1 + dy)
@@ -52,6 +65,10 @@ class Box(NamedTuple):
         """The part inside `other`, which may have no pixels."""
         x0, y0 = max(self.x0, other.x0), max(self.y0, other.y0)
         return Box(x0, y0, max(x0, min(self.x1, other.x1)), max(y0, min(self.y1, other.y1)))
+
+    @classmethod
+    def of(cls, image: Image) -> Self:
+        return cls(0, 0, image.shape[1], image.shape[0])
 
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> Self:
@@ -90,6 +107,15 @@ class Mask:
             source = shared.moved(-self.box.x0, -self.box.y0)
             pixels[shared.moved(-window.x0, -window.y0).slices] = self.pixels[source.slices]
         return pixels
+
+    def centred(self, x: float, y: float) -> "Mask":
+        """Moved until its box has its centre there."""
+        now_x, now_y = self.box.centre
+        return Mask(self.box.moved(round(x - now_x), round(y - now_y)), self.pixels)
+
+    def within(self, window: Box) -> "Mask":
+        shared = self.box.within(window)
+        return Mask.from_array(self.crop(shared), shared.x0, shared.y0)
 
     def to_array(self, width: int, height: int) -> Bools:
         return self.crop(Box(0, 0, width, height))

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -30,38 +30,44 @@ class Tracking:
         self._keyframes: dict[int, list[Keyframe]] = defaultdict(list)
         for keyframe in keyframes:
             self._keyframes[keyframe.frame].append(keyframe)
+        self._objects = len({keyframe.object for keyframe in keyframes})
         self._readings = bytearray()
         self._spool = sqlite3.connect("")  # With no name, SQLite uses a file and deletes it.
         self._spool.execute("CREATE TABLE results (frame, object, confidence, mask)")
         self._spool.execute("CREATE INDEX by_frame ON results (frame)")
 
-    def run(self) -> Iterator[tuple[int, int]]:
-        """Compute the masks, yielding (done, total)."""
+    def labels(self, report: Callable[[int, int], None]) -> Iterator[Labels]:
+        """A picture for each frame in order, as soon as all its objects are tracked there.
+
+        `report` is told of each step, as (done, total).
+        """
         done, total = 0, sum(len(span.frames) for span in self._spans)
         with closing(planner.run(self._engine, self._spans)) as events:
-            for step in (event for event in events if isinstance(event, Step)):
-                self._spool.executemany(
-                    "INSERT INTO results VALUES (?, ?, ?, ?)",
-                    [(step.frame, r.object, r.confidence, r.mask.to_bytes()) for r in step.results],
-                )
-                self._readings += take_readings((step.frame, r) for r in step.results).tobytes()
-                done += 1
-                yield done, total
-
-    def labels(self) -> Iterator[Labels]:
-        """A picture for each frame in order, once `run` is through."""
-        for frame in self._frames:
-            rows = self._spool.execute(
-                "SELECT object, mask, confidence FROM results WHERE frame = ?", (frame,)
-            )
-            results = [
-                Result(k, Mask.from_bytes(mask), sure, 0.0, (0, 0)) for k, mask, sure in rows
-            ]
-            keyframes = self._keyframes.get(frame, [])
-            yield planner.compose(results, keyframes, self._info.width, self._info.height)
+            steps = (event for event in events if isinstance(event, Step))
+            for frame in self._frames:
+                keyframes = self._keyframes.get(frame, [])
+                while len(rows := self._rows(frame)) + len(keyframes) < self._objects:
+                    self._keep(next(steps))
+                    done += 1
+                    report(done, total)
+                results = [
+                    Result(k, Mask.from_bytes(mask), sure, 0.0, (0, 0)) for k, mask, sure in rows
+                ]
+                yield planner.compose(results, keyframes, self._info.width, self._info.height)
 
     def suggestions(self) -> list[Suggestion]:
         return suggest(np.frombuffer(self._readings, READING))
 
     def close(self) -> None:
         self._spool.close()
+
+    def _keep(self, step: Step) -> None:
+        self._spool.executemany(
+            "INSERT INTO results VALUES (?, ?, ?, ?)",
+            [(step.frame, r.object, r.confidence, r.mask.to_bytes()) for r in step.results],
+        )
+        self._readings += take_readings((step.frame, r) for r in step.results).tobytes()
+
+    def _rows(self, frame: int) -> list[tuple[int, bytes, float]]:
+        query = "SELECT object, mask, confidence FROM results WHERE frame = ?"
+        return self._spool.execute(query, (frame,)).fetchall()

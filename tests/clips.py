@@ -43,6 +43,11 @@ def moving_shapes(frames=24, width=160, height=120, objects=1, seed=0):
     return images, labels
 
 
+def empty_ground(width=160, height=120, seed=0):
+    """A frame of `moving_shapes` without the shapes."""
+    return _texture(np.random.default_rng(seed), width, height, BACKGROUND)
+
+
 def numbered_frames(count, width=160, height=120):
     """Frames that show their number in binary along the top, over a texture that slides."""
     ground = _texture(np.random.default_rng(0), width, height, BACKGROUND)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from rotowalk.cli import service
+from rotowalk.cli.fetch import fetch
 from rotowalk.cli.info import info
 from rotowalk.cli.segment import segment
 from rotowalk.errors import RotowalkError
@@ -17,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in service.serve, service.worker, service.token, segment, info:
+for command in service.serve, service.worker, service.token, segment, info, fetch:
     app.command()(command)
 
 

@@ -19,9 +19,10 @@ def info(
 ) -> None:
     """Count a video's frames by decoding it, and print its size and rate."""
     from rotowalk.cli.progress import progress_bars
-    from rotowalk.cli.reading import open_input
+    from rotowalk.cli.reading import index_input
+    from rotowalk.video.reading import open_video
 
-    with progress_bars() as bars, closing(open_input(path, bars)) as video:
+    with progress_bars() as bars, closing(open_video(path, index_input(path, bars))) as video:
         facts = video.info
         seconds = video.time(facts.frames - 1) + 1 / facts.fps
     if as_json:

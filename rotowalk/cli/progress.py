@@ -1,9 +1,9 @@
 """Progress on stderr."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
 
 
 def progress_bars() -> Progress:
@@ -17,10 +17,21 @@ def progress_bars() -> Progress:
     )
 
 
-def follow(bars: Progress, description: str, steps: Iterable[tuple[int, int | None]]) -> None:
-    """Go through (done, total) steps under a bar, which appears with the first of them."""
-    task = None
-    for done, total in steps:
+def bar(bars: Progress, description: str) -> Callable[[int, int | None], None]:
+    """A function that shows (done, total). The bar appears with its first call."""
+    task: TaskID | None = None
+
+    def show(done: int, total: int | None) -> None:
+        nonlocal task
         if task is None:
             task = bars.add_task(description, total=total)
         bars.update(task, completed=done, total=total)
+
+    return show
+
+
+def follow(bars: Progress, description: str, steps: Iterable[tuple[int, int | None]]) -> None:
+    """Go through (done, total) steps under a bar."""
+    show = bar(bars, description)
+    for done, total in steps:
+        show(done, total)

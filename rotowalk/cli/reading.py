@@ -1,33 +1,25 @@
-"""Opening the INPUT of a command."""
+"""Reading the INPUT of a command."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from rich.progress import Progress
 
-from rotowalk.cli.progress import follow
+from rotowalk.cli.progress import bar
 from rotowalk.errors import BadVideo
-from rotowalk.video.reading import open_video, scan
-from rotowalk.video.source import Video
+from rotowalk.video.index import VideoIndex
+from rotowalk.video.reading import scan
 
 
-def open_input(path: Path, bars: Progress) -> Video:
-    index = None
-
-    def counting() -> Iterator[tuple[int, int | None]]:
-        nonlocal index
-        for scanned in scan(path):
-            index = scanned.index
-            yield index.info.frames, scanned.expected
-        if index is not None:
-            yield index.info.frames, index.info.frames
-
+def index_input(path: Path, bars: Progress) -> VideoIndex:
+    show = bar(bars, "Reading")
     try:
-        follow(bars, "Reading", counting())
-        video = open_video(path, index)
+        for scanned in scan(path):
+            show(scanned.index.info.frames, scanned.expected)
     except BadVideo as error:
         raise BadVideo(f"{path}: {error}") from error
-    if video.info.ended_early:
-        note = f"{path} ended early: its first {video.info.frames} frames can be read"
+    info = scanned.index.info
+    show(info.frames, info.frames)
+    if info.ended_early:
+        note = f"{path} ended early: its first {info.frames} frames can be read"
         bars.console.out(note, highlight=False)
-    return video
+    return scanned.index

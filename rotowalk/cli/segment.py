@@ -2,14 +2,15 @@
 
 import json
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rotowalk.cli.fetch import fetch_for
 from rotowalk.cli.info import Input
 from rotowalk.engines import (
     DEFAULT_ENGINE,
@@ -54,13 +55,13 @@ def segment(
     ] = None,
 ) -> None:
     """Track objects through a video, both ways from their keyframes. Needs no server."""
-    from rotowalk.arrays import Labels
     from rotowalk.cli.marks import Marks, parse_frames
-    from rotowalk.cli.progress import follow, progress_bars
-    from rotowalk.cli.reading import open_input
+    from rotowalk.cli.progress import bar, follow, progress_bars
+    from rotowalk.cli.reading import index_input
     from rotowalk.formats.annotation import Annotation
     from rotowalk.formats.destination import drafted
     from rotowalk.tracking import Tracking
+    from rotowalk.video.reading import open_video
 
     started = time.perf_counter()
     check_engine(engine, quality)
@@ -71,18 +72,17 @@ def segment(
     with ExitStack() as stack:
         report_draft = report and stack.enter_context(drafted(report))
         bars = stack.enter_context(progress_bars())
-        video = stack.enter_context(closing(open_input(path, bars)))
+        index = index_input(path, bars)
+        # Writing goes on beside tracking, at another place in the video.
+        video, shown = (stack.enter_context(closing(open_video(path, index))) for _ in range(2))
         chosen = parse_frames(frames, video.info)
+        fetch_for(engine, bars)
         tracker = create_engine(engine, quality, video, None, refine)
         keyframes = marks.keyframes(tracker, video.info)
         tracking = stack.enter_context(closing(Tracking(tracker, video.info, keyframes, chosen)))
 
-        def labels() -> Iterator[Labels]:
-            # Tracking begins here, after the format has found that it can write to `out`.
-            follow(bars, "Tracking", tracking.run())
-            yield from tracking.labels()
-
-        written = export.write(Annotation(video, chosen, labels), out)
+        labels = partial(tracking.labels, bar(bars, "Tracking"))
+        written = export.write(Annotation(shown, chosen, labels), out)
         follow(bars, "Writing", ((done, len(chosen)) for done in written))
         if report_draft:
             summary = {

@@ -1,5 +1,6 @@
 """The engines, by name. Importing this loads none of them."""
 
+from collections.abc import Iterator
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,9 +15,16 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     path: str
     description: str
+    model: str | None = None
+    """The module that fetches its weights, if it has any."""
 
 
 ENGINES = {
+    "focus": Entry(
+        "rotowalk.engines.focus.engine:FocusEngine",
+        "follows each object with SAM 2.1, and is by far the most accurate",
+        "rotowalk.sam.loading",
+    ),
     "harmonic": Entry(
         "rotowalk.engines.harmonic.engine:HarmonicEngine",
         "spreads labels over superpixels, and learns from each frame",
@@ -26,7 +34,7 @@ ENGINES = {
         "lets random walkers compete for each frame",
     ),
 }
-DEFAULT_ENGINE = "harmonic"
+DEFAULT_ENGINE = "focus"
 
 QUALITIES = ("fast", "balanced", "best")
 DEFAULT_QUALITY = "balanced"
@@ -36,6 +44,21 @@ def check_engine(name: str, quality: str) -> None:
     for kind, value, known in ("engine", name, ENGINES), ("quality", quality, QUALITIES):
         if value not in known:
             raise BadInput(f"there is no {kind} named {value!r}: choose from {', '.join(known)}")
+
+
+def is_fetched(name: str) -> bool:
+    """The engine can run without downloading anything."""
+    model = ENGINES[name].model
+    return model is None or bool(resolve_name(model).is_fetched())
+
+
+def fetching(name: str) -> Iterator[tuple[int, int]]:
+    """Download what the engine lacks, yielding (bytes received, bytes in all).
+
+    An engine does this itself when it first needs to, but silently.
+    """
+    if model := ENGINES[name].model:
+        yield from resolve_name(model).fetching()
 
 
 def create_engine(

@@ -1,5 +1,6 @@
 """What an engine is given, and what it yields. Engines know nothing of storage."""
 
+import math
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
@@ -42,6 +43,12 @@ class Result:
     spot: tuple[int, int]
     """The x and y at which a click would settle most."""
 
+    @classmethod
+    def lost(cls, number: int, last: Mask) -> "Result":
+        """For an object that was not found: a toss-up over all that it last covered."""
+        x, y = last.box.centre
+        return cls(number, Mask.empty(), 0.0, last.area * math.log(2), (int(x), int(y)))
+
 
 @dataclass(frozen=True)
 class Step:
@@ -63,6 +70,9 @@ class Engine(Protocol):
 
     def outline(self, frame: int, prompt: Prompt) -> Mask:
         """The mask that a prompt points at. Reads only that frame, so needs no `prepare`."""
+
+    def anticipate(self, frame: int, base: Mask | None) -> None:
+        """Do now what it can of the work for a click there, on an object that has this mask."""
 
     def prepare(self) -> Iterator[tuple[int, int]]:
         """Build and cache the part of the graphs that no keyframe affects, yielding (done, total).

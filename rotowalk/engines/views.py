@@ -30,14 +30,7 @@ class View(NamedTuple):
 
     @classmethod
     def covering(cls, box: Box, shrink: float, frame: Box) -> "View":
-        step = int(GRID * shrink)
-        snapped = Box(
-            box.x0 // step * step,
-            box.y0 // step * step,
-            -(-box.x1 // step) * step,
-            -(-box.y1 // step) * step,
-        )
-        return cls(snapped.within(frame), shrink)
+        return cls(box.snapped(int(GRID * shrink)).within(frame), shrink)
 
     @property
     def size(self) -> tuple[int, int]:

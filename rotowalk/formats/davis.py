@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rotowalk.formats.annotation import Annotation
-from rotowalk.formats.destination import BadDestination, drafted
+from rotowalk.formats.destination import BadDestination, filling
 from rotowalk.formats.mask_png import is_own_mask, write_labels
 from rotowalk.video.listing import is_image_name
 
@@ -13,18 +13,17 @@ _MASK_NAME = re.compile(r"[0-9]{5,}\.png", re.IGNORECASE)
 
 
 def write(annotation: Annotation, path: Path) -> Iterator[int]:
-    with drafted(path) as draft:
+    with filling(path) as folder:
         _check_destination(path, annotation)
-        draft.mkdir()
         for done, (frame, labels) in enumerate(annotation.numbered(), 1):
-            (draft / f"{frame:05d}.png").write_bytes(write_labels(labels))
+            draft = folder / ".draft"
+            draft.write_bytes(write_labels(labels))
+            draft.replace(folder / f"{frame:05d}.png")
             yield done
 
 
 def _check_destination(folder: Path, annotation: Annotation) -> None:
     """Only Rotowalk's own masks may be replaced, and only if none of them would be left over."""
-    if not folder.exists():
-        return
     if not folder.is_dir():
         raise BadDestination(f"{folder} is a file, but the davis format writes a folder")
     pictures = sorted(file for file in folder.iterdir() if is_image_name(file.name))

@@ -1,7 +1,8 @@
-"""Exports appear whole or not at all."""
+"""An export that fails leaves nothing behind, and harms nothing that was there."""
 
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,10 +19,10 @@ def drafted(path: Path) -> Iterator[Path]:
 
     A folder's files join those of a folder that is already there.
     """
-    try:
+    with _explained(path):
         target = path.resolve()
         # The nearest folder that exists is on the same volume, so the move is only a renaming.
-        nearest = next(place for place in (target, *target.parents) if place.exists())
+        nearest = _nearest(target)
         if nearest == target and nearest.is_file():
             nearest = target.parent
         with TemporaryDirectory(prefix=".rotowalk-", dir=nearest) as scratch:
@@ -33,5 +34,40 @@ def drafted(path: Path) -> Iterator[Path]:
             else:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(target)
+
+
+@contextmanager
+def filling(path: Path) -> Iterator[Path]:
+    """A folder to write files in. A new one is `path` itself, so that they can be watched arrive.
+
+    One that is already there changes only if the block succeeds.
+    """
+    with _explained(path):
+        if path.exists():
+            with drafted(path) as draft:
+                draft.mkdir()
+                yield draft
+            return
+        target = path.resolve()
+        made = target.parents[: target.parents.index(_nearest(target))]
+        target.mkdir(parents=True)
+        try:
+            yield target
+        except BaseException:
+            shutil.rmtree(target, ignore_errors=True)
+            with suppress(OSError):  # Another run may have written beside this one.
+                for parent in made:
+                    parent.rmdir()
+            raise
+
+
+def _nearest(path: Path) -> Path:
+    return next(place for place in (path, *path.parents) if place.exists())
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise BadDestination(f"{path.name} cannot be written: {error.strerror}") from error

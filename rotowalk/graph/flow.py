@@ -1,12 +1,13 @@
 """Correspondence between two pictures: dense optical flow, and sparse SIFT matches."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import cv2
 import numpy as np
 
 from rotowalk.arrays import Floats, Image
-from rotowalk.graph.superpixels import pixel_grid
+
+Plane = TypeVar("Plane", Floats, Image)
 
 MIN_SIDE = 32
 """DIS cannot take a smaller picture, so those are padded."""
@@ -19,6 +20,14 @@ class Keypoints(NamedTuple):
     positions: Floats
     """(keypoints, 2), x then y."""
     descriptors: Floats
+
+
+def pixel_grid(height: int, width: int) -> Floats:
+    """Each pixel's own (x, y), as (height, width, 2)."""
+    grid = np.empty((height, width, 2), np.float32)
+    grid[..., 0] = np.arange(width)
+    grid[..., 1] = np.arange(height)[:, None]
+    return grid
 
 
 def dense_flow(image: Image, other: Image, finest: int = 0) -> Floats:
@@ -48,10 +57,15 @@ def dominant_motion(flow: Floats) -> Floats:
     return np.asarray(cv2.transform(grid, motion) - grid, np.float32)
 
 
+def warped(other: Plane, flow: Floats) -> Plane:
+    """For each pixel, the value at the place in `other` that the flow gives it."""
+    places = pixel_grid(*flow.shape[:2]) + flow
+    return cast(Plane, cv2.remap(other, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
+
+
 def mismatch(lab: Floats, other: Floats, flow: Floats) -> Floats:
     """The colour difference between each pixel and the place in `other` that the flow gives it."""
-    places = pixel_grid(*flow.shape[:2]) + flow
-    error = cv2.remap(other, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) - lab
+    error = warped(other, flow) - lab
     return np.asarray(np.sqrt(cv2.transform(error * error, np.ones((1, 3)))), np.float32)
 
 

@@ -94,11 +94,3 @@ def means(superpixels: Ints, values: Floats) -> Floats:
 def average(superpixels: Ints, values: ArrayLike) -> Floats:
     """The mean of one (height, width) map over each superpixel."""
     return means(superpixels, np.ascontiguousarray(values, np.float32)[..., None])[:, 0]
-
-
-def pixel_grid(height: int, width: int) -> Floats:
-    """Each pixel's own (x, y), as (height, width, 2)."""
-    grid = np.empty((height, width, 2), np.float32)
-    grid[..., 0] = np.arange(width)
-    grid[..., 1] = np.arange(height)[:, None]
-    return grid

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, or_, select
+from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.orm import aliased
 
 from rotowalk.store import blobs
@@ -62,6 +62,12 @@ def latest(db: Transaction, session_id: str, kind: JobKind) -> JobRow | None:
     return db.scalar(query.order_by(JobRow.id.desc()).limit(1))
 
 
+def engine_of(db: Transaction, job_id: str) -> str | None:
+    """The engine that a job runs, if it runs one."""
+    runs_one = JobRow.kind.in_([JobKind.PROPAGATE, JobKind.GRAPH])
+    return db.scalar(select(SessionRow.engine).join(JobRow).where(JobRow.id == job_id, runs_one))
+
+
 def unfinished(db: Transaction, *conditions: ColumnElement[bool]) -> Sequence[JobRow]:
     query = select(JobRow).where(JobRow.state.in_(UNFINISHED), *conditions)
     return db.scalars(query.with_for_update()).all()
@@ -75,7 +81,8 @@ def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
         .where(
             JobRow.state == JobState.QUEUED,
             JobRow.kind == kind,
-            or_(JobRow.kind == JobKind.INGEST, VideoRow.status == VideoStatus.READY),
+            JobRow.kind.in_([JobKind.INGEST, JobKind.DOWNLOAD])
+            | (VideoRow.status == VideoStatus.READY),
             ~MUST_WAIT,
         )
         .order_by(JobRow.queued_at)

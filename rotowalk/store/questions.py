@@ -33,6 +33,8 @@ class OutlineQuestion(Question):
     engine: str
     quality: str
     prompt: dict[str, Any]
+    ahead: bool = False
+    """No click has come yet: the worker gets ready for one, and answers with nothing."""
 
 
 class Runner(Protocol):

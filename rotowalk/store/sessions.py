@@ -2,24 +2,24 @@
 
 from contextlib import suppress
 
-from rotowalk.engines import check_engine
+from rotowalk.engines import ENGINES, check_engine
 from rotowalk.errors import NoKeyframe
 from rotowalk.store import jobs, log, propagations, videos
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import NotFound
 from rotowalk.store.pages import Paging
-from rotowalk.store.states import JobKind
+from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.tables import JobRow, SessionRow
 
 
 def create(
     db: Transaction, video_id: str, engine: str, quality: str, refine: bool = False
 ) -> SessionRow:
-    """Its graphs are built as soon as the video is ready, while the person is still clicking."""
+    """Its engine gets ready at once, while the person is still looking or clicking."""
     check_engine(engine, quality)
     videos.usable(db, video_id)
     session = add(db, SessionRow(video_id=video_id, engine=engine, quality=quality, refine=refine))
-    jobs.submit(db, JobKind.GRAPH, session)
+    _get_ready(db, session)
     return session
 
 
@@ -49,7 +49,23 @@ def configure(
         if job.kind == JobKind.PROPAGATE:
             with suppress(NoKeyframe):
                 propagations.request(db, session)
-    jobs.submit(db, JobKind.GRAPH, session)
+    _get_ready(db, session)
+
+
+def download(db: Transaction, session: SessionRow) -> JobRow | None:
+    """The latest job that fetches its engine's model, if the engine has one."""
+    return jobs.latest(db, session.id, JobKind.DOWNLOAD) if ENGINES[session.engine].model else None
+
+
+def download_was_dropped(db: Transaction, session: SessionRow) -> bool:
+    job = download(db, session)
+    return job is not None and job.state in (JobState.FAILED, JobState.CANCELLED)
+
+
+def resume_download(db: Transaction, session: SessionRow) -> None:
+    """Whatever needs the model will try to fetch it. A job lets people see how that goes."""
+    if download_was_dropped(db, session):
+        _get_ready(db, session)
 
 
 def get(db: Transaction, session_id: str, *, lock: bool = False) -> SessionRow:
@@ -72,3 +88,7 @@ def delete(db: Transaction, session: SessionRow) -> None:
     session.deleted = True
     for job in jobs.unfinished(db, JobRow.session_id == session.id):
         jobs.cancel(db, job)
+
+
+def _get_ready(db: Transaction, session: SessionRow) -> None:
+    jobs.submit(db, JobKind.DOWNLOAD if ENGINES[session.engine].model else JobKind.GRAPH, session)

@@ -15,6 +15,7 @@ class JobKind(StrEnum):
     PROPAGATE = "propagate"
     EXPORT = "export"
     COPY = "copy"
+    DOWNLOAD = "download"
 
 
 class JobState(StrEnum):

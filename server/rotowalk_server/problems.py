@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from rotowalk.errors import BadInput, FrameOutOfRange, RotowalkError, TooLarge
+from rotowalk.errors import BadInput, FrameOutOfRange, NoModel, RotowalkError, TooLarge
 from rotowalk.store.errors import (
     Conflict,
     EditConflict,
@@ -32,6 +32,7 @@ STATUSES: Mapping[type, int] = {
     EditConflict: 412,
     TooLarge: 413,
     BadInput: 422,
+    NoModel: 424,
     RotowalkError: 500,
     NoWorker: 503,
     StorageFailed: 507,

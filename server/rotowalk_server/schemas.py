@@ -127,6 +127,7 @@ class Session(Answer):
     created_at: datetime
     objects: list[Object]
     job: Job | None = Field(description="Its latest propagation.")
+    download: Job | None = Field(description="Fetches its engine's model. It counts bytes.")
     can_undo: bool
     can_redo: bool
 
@@ -139,6 +140,7 @@ class Session(Answer):
                 **vars(row),
                 "objects": tracks.of_session(db, row.id),
                 "job": jobs.latest(db, row.id, JobKind.PROPAGATE),
+                "download": sessions.download(db, row),
                 "can_undo": heads.undo is not None,
                 "can_redo": heads.redo is not None,
             }
@@ -151,9 +153,12 @@ class Click(Body):
     include: bool = True
 
 
-class Clicks(Body):
+class Place(Body):
     frame: int
     object: ObjectNumber = 1
+
+
+class Clicks(Place):
     points: list[Click] = Field(
         [], max_length=1000, description="The object's whole list on this frame."
     )

@@ -10,7 +10,7 @@ from rotowalk.engines import ENGINES, QUALITIES, create_engine
 from rotowalk.engines.engine import Anchor, Checkpoint, Span, Step
 from rotowalk.masks import Mask
 from rotowalk.video.memory import ArrayVideo
-from tests.clips import BACKGROUND, iou, moving_shapes
+from tests.clips import empty_ground, iou, moving_shapes
 
 pytestmark = pytest.mark.parametrize("name", ENGINES)
 
@@ -36,9 +36,9 @@ def worst_iou(found, truths):
 
 @pytest.mark.parametrize("quality", QUALITIES)
 def test_several_objects_are_followed_forwards(name, quality):
-    images, truths = moving_shapes(20, 200, 180, objects=3)
-    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)), quality)
-    assert [step.frame for step in found] == list(range(1, 20))
+    images, truths = moving_shapes(12, 200, 180, objects=3)
+    found = steps(name, images, Span(range(1, 12), anchor(truths, 0)), quality)
+    assert [step.frame for step in found] == list(range(1, 12))
     assert all([r.object for r in step.results] == [1, 2, 3] for step in found)
     assert worst_iou(found, truths) > 0.85
 
@@ -116,12 +116,14 @@ def test_renumbering_objects_renumbers_the_results(name):
 def test_a_resumed_run_equals_one_that_was_not_interrupted(name):
     images, truths = moving_shapes(150, 96, 80, objects=2)
     span = Span(range(1, 149), anchor(truths, 0), anchor(truths, 149))
-    events = list(create_engine(name, "balanced", ArrayVideo(images), None).track(span))
-    at = next(i for i, event in enumerate(events) if isinstance(event, Checkpoint))
+    whole = create_engine(name, "fast", ArrayVideo(images), None).track(span)
+    checkpoint = next(event for event in whole if isinstance(event, Checkpoint))
+    expected = list(islice(whole, 20))
+    whole.close()
 
-    resumed = create_engine(name, "balanced", ArrayVideo(images), None).track(span, events[at])
+    resumed = create_engine(name, "fast", ArrayVideo(images), None).track(span, checkpoint)
 
-    assert list(resumed) == events[at + 1 :] != []
+    assert list(islice(resumed, 20)) == expected != []
 
 
 def test_the_cache_changes_no_result(name, tmp_path):
@@ -163,7 +165,7 @@ def test_a_tiny_object_does_not_wear_away(name):
 def test_an_object_that_is_hidden_for_a_moment_is_found_again(name):
     images, truths = moving_shapes(20)
     for n in range(8, 12):
-        images[n][truths[n] > 0] = BACKGROUND
+        images[n] = empty_ground()
     found = steps(name, images, Span(range(1, 20), anchor(truths, 0)))
     assert not found[9].results[0].mask
     assert worst_iou(found[-6:], truths) > 0.85

@@ -20,6 +20,7 @@ class Attempt:
         self.post, self.store = post, post.store
         self.job = job
         """As it was when claimed."""
+        self._lease = self.store.settings.lease_seconds
         self._began = self._saved = time.monotonic()
 
     @property
@@ -34,11 +35,16 @@ class Attempt:
     @contextmanager
     def saving(self) -> Iterator[tuple[Transaction, JobRow]]:
         """A transaction, and the job's row in it."""
-        lease = self.store.settings.lease_seconds
-        self.post.allow(lease)
+        self.post.allow(self._lease)
         with self.store.writing() as db:
-            yield db, jobs.renew(db, self.job, lease)
+            yield db, jobs.renew(db, self.job, self._lease)
         self._saved = time.monotonic()
+
+    def allow_longer(self, factor: int) -> None:
+        """From now on, the lease is this many times the usual one."""
+        self._lease *= factor
+        with self.saving():
+            pass
 
     def report(self, done: int = 0, total: int = 0) -> None:
         """Note progress. Call it as often as you like."""

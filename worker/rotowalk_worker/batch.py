@@ -1,28 +1,26 @@
 """The processes that do jobs. There is one for each lane."""
 
 import logging
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from rotowalk import planner
+from rotowalk.engines import DEFAULT_ENGINE
 from rotowalk.errors import RotowalkError
-from rotowalk.keyframes import Keyframe
 from rotowalk.store import jobs
 from rotowalk.store.chores import repeating
 from rotowalk.store.states import JobKind, JobState
-from rotowalk_worker import sources
 from rotowalk_worker.attempt import Attempt
-from rotowalk_worker.post import WARM_UP_SECONDS, Post
+from rotowalk_worker.post import Post
 from rotowalk_worker.tasks import TASKS
+from rotowalk_worker.warming import warm_up
 
 Lane = tuple[JobKind, ...]
 
 LANES: dict[str, Lane] = {
     "files": (JobKind.INGEST, JobKind.EXPORT, JobKind.COPY),
-    "tracking": (JobKind.PROPAGATE, JobKind.GRAPH),
+    "tracking": (JobKind.DOWNLOAD, JobKind.PROPAGATE, JobKind.GRAPH),
 }
 """An upload or an export never waits behind tracking. Within a lane, earlier kinds go first."""
 
@@ -36,7 +34,7 @@ def in_lane(post: Post, lane: Lane) -> Iterator[None]:
     """A runner delivers the lane's jobs within this."""
     with ExitStack() as stack:
         if JobKind.PROPAGATE in lane:
-            _warm_up(post)
+            warm_up(post, DEFAULT_ENGINE)
         if JobKind.INGEST in lane:
             chore = partial(read_unseen_upload, replace(post, second=True))
             stack.enter_context(repeating(chore, POLL_SECONDS))
@@ -53,6 +51,10 @@ def read_unseen_upload(post: Post) -> None:
 
 def perform(post: Post, job_id: str) -> None:
     """Do a job, if it is still there to be claimed."""
+    with post.store.reading() as db:
+        engine = jobs.engine_of(db, job_id)
+    if engine:
+        warm_up(post, engine)
     lease = post.store.settings.lease_seconds
     with post.store.writing() as db:
         claimed = jobs.claim(db, job_id, post.name, lease)
@@ -78,10 +80,3 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"the worker could not read or write a file: {error.strerror}"
     return f"the worker met an unexpected {type(error).__name__}: its log has the details"
-
-
-def _warm_up(post: Post) -> None:
-    """Have the engine compiled before a job is claimed, when a long silence would cost a lease."""
-    with post.limited(WARM_UP_SECONDS):
-        engine, mask = sources.rehearse()
-        deque(planner.run(engine, planner.plan([Keyframe(0, 1, mask)], range(4))), maxlen=0)

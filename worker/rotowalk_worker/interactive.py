@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from rotowalk.arrays import Image
-from rotowalk.engines import create_engine
+from rotowalk.engines import DEFAULT_ENGINE, create_engine, fetching, is_fetched
 from rotowalk.engines.engine import Engine
 from rotowalk.errors import RotowalkError
 from rotowalk.store import copies
@@ -25,6 +25,7 @@ from rotowalk.video.source import Video
 from rotowalk_worker import sources
 from rotowalk_worker.batch import explain
 from rotowalk_worker.post import WARM_UP_SECONDS, Post
+from rotowalk_worker.warming import warm_up
 
 OPEN_VIDEOS = 3
 IDLE_SECONDS = 120
@@ -68,10 +69,12 @@ class OpenVideo:
         if isinstance(question, PictureQuestion):
             return encode_jpeg(self._picture(question), question.max_side)
         assert isinstance(question, OutlineQuestion)
-        key = question.engine, question.quality
-        if key not in self._engines:
-            self._engines[key] = create_engine(*key, self._video, self._cache)
-        return self._engines[key].outline(question.frame, load_prompt(question.prompt)).to_bytes()
+        prompt = load_prompt(question.prompt)
+        if not question.ahead:
+            return self._engine(question).outline(question.frame, prompt).to_bytes()
+        if is_fetched(question.engine):
+            self._engine(question).anticipate(question.frame, prompt.base)
+        return b""
 
     def close(self) -> None:
         self._video.close()
@@ -81,6 +84,15 @@ class OpenVideo:
         index = sources.frame_index(self._post, self._id)
         copy = SeekableCopy(index.info, self._cache) if jumps_are_slow(index) else None
         return open_video(self._path, index, self._post.store.settings.limits), copy
+
+    def _engine(self, question: OutlineQuestion) -> Engine:
+        key = question.engine, question.quality
+        if key not in self._engines:
+            for _ in fetching(question.engine):
+                self._post.allow(self._post.store.settings.lease_seconds)
+            self._post.allow(WARM_UP_SECONDS)
+            self._engines[key] = create_engine(*key, self._video, self._cache)
+        return self._engines[key]
 
     def _picture(self, question: PictureQuestion) -> Image:
         if self._copy:
@@ -95,8 +107,7 @@ def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
     """Answer for as long as the process lives."""
     pictures = replace(post, second=True), PictureQuestion, lines[Topic.PICTURE]
     threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
-    with post.limited(WARM_UP_SECONDS):
-        sources.rehearse()
+    warm_up(post, DEFAULT_ENGINE)
     _attend_line(post, OutlineQuestion, lines[Topic.OUTLINE])
 
 

@@ -82,6 +82,7 @@ def clear_away(store: Store, name: str, fault: str | None) -> None:
 def _live(settings: Settings, name: str, deadlines: "Array[c_double]", work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.basicConfig(format=f"%(asctime)s %(levelname)s {name}: %(message)s")
+    logging.getLogger(__package__).setLevel(logging.INFO)
     store = Store(settings)
     threading.Thread(target=_follow_parent, args=(store, name), daemon=True).start()
     work(Post(store, name, deadlines))

@@ -1,18 +1,11 @@
-"""From the store's rows and blobs to the library's videos and engines."""
+"""From the store's rows and blobs to the library's videos."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import numpy as np
-
-from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, create_engine
-from rotowalk.engines.engine import Engine
-from rotowalk.keyframes import Point, Prompt
-from rotowalk.masks import Box, Mask
 from rotowalk.store import blobs, videos
 from rotowalk.video.index import VideoIndex
-from rotowalk.video.memory import ArrayVideo
 from rotowalk.video.reading import open_video
 from rotowalk.video.source import Video
 from rotowalk_worker.post import Post
@@ -47,13 +40,3 @@ def opened(post: Post, video_id: str, alive: Callable[[], None]) -> Iterator[Vid
     index, limits = frame_index(post, video_id), post.store.settings.limits
     with upload(post, video_id, alive) as path, closing(open_video(path, index, limits)) as video:
         yield video
-
-
-def rehearse() -> tuple[Engine, Mask]:
-    """Outline a square in a tiny clip, so that the engine is loaded before anyone waits for it."""
-    image = np.random.default_rng(0).integers(0, 64, (64, 96, 3), np.uint8)
-    square = Box(30, 20, 54, 44)
-    image[square.slices] += 160
-    video = ArrayVideo([np.roll(image, shift, axis=1) for shift in range(4)])
-    engine = create_engine(DEFAULT_ENGINE, DEFAULT_QUALITY, video, None)
-    return engine, engine.outline(0, Prompt((Point(42, 32),), square.grown(4)))

@@ -1,5 +1,7 @@
 """What each kind of job does. Any of them can be killed at any point and started again."""
 
+import logging
+import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from rotowalk import planner
 from rotowalk.arrays import Labels
-from rotowalk.engines import create_engine
+from rotowalk.engines import create_engine, fetching
 from rotowalk.engines.engine import Checkpoint, Engine
 from rotowalk.formats import find_format
 from rotowalk.formats.annotation import Annotation
@@ -28,10 +30,15 @@ SLICE_SECONDS = 10
 GLANCE_SECONDS = 0.5
 """How long an upload keeps a worker's second thread while another has yet to show a frame."""
 
+OBJECTS_PER_LEASE = 4
+"""A step waits for all its objects, so with more of them a worker may be silent for longer."""
+
 INDEX_GROWTH = 1.2
 """A partial index is stored again once it has grown by this factor, so the total is linear."""
 
 _PROPAGATIONS = partial(jobs.waiting, kind=JobKind.PROPAGATE, limit=1)
+
+log = logging.getLogger(__name__)
 
 
 def ingest(attempt: Attempt) -> None:
@@ -71,6 +78,17 @@ def copy(attempt: Attempt) -> None:
         job.total = done
 
 
+def download(attempt: Attempt) -> None:
+    total, logged = 0, -1
+    for done, total in fetching(_session(attempt).engine):
+        attempt.report(done, total)
+        if (tenths := 10 * done // total) > logged:
+            log.info("downloading the model: %d of %d MB", done // 10**6, total // 10**6)
+            logged = tenths
+    with attempt.finishing() as (_, job):
+        job.total = total
+
+
 def graph(attempt: Attempt) -> None:
     """Only a head start, so it gives way to any propagation. What it has built stays cached."""
     total = 0
@@ -86,6 +104,8 @@ def graph(attempt: Attempt) -> None:
 def propagate(attempt: Attempt) -> None:
     with attempt.saving() as (db, job):
         start = propagations.start(db, job)
+    objects = max((len(span.seed.masks) for span in start.spans), default=1)
+    attempt.allow_longer(math.ceil(objects / OBJECTS_PER_LEASE))
     done, harvest, checkpoint = start.done, Harvest(), None
     with (
         _engine(attempt) as engine,
@@ -145,13 +165,20 @@ TASKS = {
     JobKind.PROPAGATE: propagate,
     JobKind.EXPORT: export,
     JobKind.COPY: copy,
+    JobKind.DOWNLOAD: download,
 }
+
+
+def _session(attempt: Attempt) -> SessionRow:
+    with attempt.store.reading() as db:
+        return db.get_one(SessionRow, attempt.job.session_id)
 
 
 @contextmanager
 def _engine(attempt: Attempt) -> Iterator[Engine]:
-    with attempt.store.reading() as db:
-        session = db.get_one(SessionRow, attempt.job.session_id)
+    session = _session(attempt)
+    for _ in fetching(session.engine):
+        attempt.report()
     with sources.opened(attempt.post, session.video_id, attempt.report) as video:
         cache = attempt.store.cache.within(session.video_id)
         yield create_engine(session.engine, session.quality, video, cache, session.refine)

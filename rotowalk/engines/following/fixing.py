@@ -7,7 +7,6 @@ from rotowalk.arrays import Bools, Floats
 from rotowalk.engines.engine import Result
 from rotowalk.engines.following.graphs import FrameGraph
 from rotowalk.graph.harmonic import entropy
-from rotowalk.masks import Mask
 
 SMOOTHING = 0.7
 """The blur, in the view's pixels, that takes the corners off the superpixels."""
@@ -43,13 +42,6 @@ def fix(number: int, graph: FrameGraph, soft: Floats, carried: Floats, usual_are
     expected_iou = overlap / (inside.sum() + graph.areas @ ours - overlap) if mask else 0.0
     x, y = np.rint(graph.centres[_most_uncertain(graph, doubt)]).astype(int).tolist()
     return Result(number, mask, float(expected_iou), float(doubt.sum()) * view.shrink**2, (x, y))
-
-
-def lost(number: int, last: Mask) -> Result:
-    """The result for an object that was not found: a toss-up over all that it last covered."""
-    x0, y0, x1, y1 = last.box
-    spot = (x0 + x1) // 2, (y0 + y1) // 2
-    return Result(number, Mask.empty(), 0.0, last.area * float(np.log(2)), spot)
 
 
 def _threshold(lead: Floats, masses: Floats) -> float:

@@ -10,8 +10,8 @@ from rotowalk.arrays import Floats, Ints
 from rotowalk.engines.packing import Arrays
 from rotowalk.engines.views import View
 from rotowalk.graph.edges import Edges, overlaps, spatial_edges
-from rotowalk.graph.flow import dominant_motion, mismatch
-from rotowalk.graph.superpixels import average, means, pixel_grid, slic
+from rotowalk.graph.flow import dominant_motion, mismatch, pixel_grid
+from rotowalk.graph.superpixels import average, means, slic
 from rotowalk.masks import Mask
 
 SUPERPIXEL_SIDE = 4

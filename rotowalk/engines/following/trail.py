@@ -9,7 +9,7 @@ import numpy as np
 from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
 from rotowalk.engines.following.builder import Graph, GraphBuilder, Links, Slice
-from rotowalk.engines.following.fixing import fix, lost
+from rotowalk.engines.following.fixing import fix
 from rotowalk.engines.packing import Arrays
 from rotowalk.engines.views import View, shrink_for
 from rotowalk.masks import Box, Mask
@@ -96,7 +96,7 @@ class Trail(Generic[Graph, Links]):
         growth = result.mask.area / self._keyframe_area
         back = 1 / RETURN_GROWTH < growth < RETURN_GROWTH and result.confidence > RETURN_CONFIDENCE
         found = back if self.lost else bool(result.mask)
-        return result if found else lost(self._number, self._last_seen)
+        return result if found else Result.lost(self._number, self._last_seen)
 
     def advance(self, mask: Mask) -> None:
         """Take the next frame as fixed, with this mask."""

@@ -11,7 +11,7 @@ from rotowalk.engines.harmonic.follower import HarmonicFollower
 from rotowalk.engines.harmonic.graphs import HarmonicRecipe
 from rotowalk.engines.harmonic.vocabulary import VERSION, Vocabulary, fit_vocabulary
 from rotowalk.engines.outlining.completion import fill_scribbles
-from rotowalk.engines.outlining.outliner import Outliner
+from rotowalk.engines.outlining.graph_outliner import GraphOutliner
 from rotowalk.video.source import Video
 
 EFFORTS = {
@@ -27,7 +27,8 @@ class HarmonicEngine:
         self._effort = EFFORTS[quality]
         self._cache = cache
         self._vocabulary: Vocabulary | None = None
-        self.outline = Outliner(video, fill_scribbles).outline
+        outliner = GraphOutliner(video, fill_scribbles)
+        self.outline, self.anticipate = outliner.outline, outliner.anticipate
 
     def prepare(self) -> Iterator[tuple[int, int]]:
         if self._vocabulary is not None:

@@ -7,8 +7,9 @@ from scipy.sparse.csgraph import connected_components
 
 from rotowalk.arrays import Bools, Floats, Image
 from rotowalk.engines.outlining.stills import Still
+from rotowalk.graph.flow import pixel_grid
 from rotowalk.graph.harmonic import harmonic_labels
-from rotowalk.graph.superpixels import average, pixel_grid
+from rotowalk.graph.superpixels import average
 from rotowalk.masks import Box, Mask
 
 SIDE = 240

@@ -12,8 +12,9 @@ import numpy as np
 
 from rotowalk.arrays import Floats, Image, Ints
 from rotowalk.engines.outlining.stills import Still
+from rotowalk.graph.flow import pixel_grid
 from rotowalk.graph.harmonic import harmonic_labels
-from rotowalk.graph.superpixels import means, pixel_grid
+from rotowalk.graph.superpixels import means
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
 

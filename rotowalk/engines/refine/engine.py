@@ -25,6 +25,9 @@ class RefinedEngine:
     def outline(self, frame: int, prompt: Prompt) -> Mask:
         return self._engine.outline(frame, prompt)
 
+    def anticipate(self, frame: int, base: Mask | None) -> None:
+        self._engine.anticipate(frame, base)
+
     def prepare(self) -> Iterator[tuple[int, int]]:
         return self._engine.prepare()
 

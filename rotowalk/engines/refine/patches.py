@@ -9,9 +9,9 @@ import numpy as np
 
 from rotowalk.arrays import Bools, Floats, Image, Ints
 from rotowalk.engines.views import View
-from rotowalk.graph.flow import dense_flow
+from rotowalk.graph.flow import dense_flow, pixel_grid
 from rotowalk.graph.mixtures import Mixture
-from rotowalk.graph.superpixels import pixel_grid, to_lab
+from rotowalk.graph.superpixels import to_lab
 from rotowalk.masks import Box, Mask
 
 REACH = 0.24

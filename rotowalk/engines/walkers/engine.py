@@ -6,7 +6,7 @@ from rotowalk.cache import Cache
 from rotowalk.engines.engine import Checkpoint, Span, Step
 from rotowalk.engines.following.fronts import follow
 from rotowalk.engines.following.trail import Effort
-from rotowalk.engines.outlining.outliner import Outliner
+from rotowalk.engines.outlining.graph_outliner import GraphOutliner
 from rotowalk.engines.walkers.follower import WalkersFollower
 from rotowalk.engines.walkers.graphs import WalkersRecipe
 from rotowalk.engines.walkers.scribbles import walk_from_scribbles
@@ -24,7 +24,8 @@ class WalkersEngine:
         self._video = video
         self._effort = EFFORTS[quality]
         self._cache = cache
-        self.outline = Outliner(video, walk_from_scribbles).outline
+        outliner = GraphOutliner(video, walk_from_scribbles)
+        self.outline, self.anticipate = outliner.outline, outliner.anticipate
 
     def prepare(self) -> Iterator[tuple[int, int]]:
         """Every part of these graphs lies in a window, so none can be built before tracking."""

@@ -29,6 +29,7 @@ from rotowalk_server.schemas import (
     Keyframe,
     Naming,
     ObjectNumber,
+    Place,
     Session,
     SessionSettings,
 )
@@ -70,16 +71,29 @@ class Editor:
         if isinstance(mark, Mask):
             return Drawing(mark)
         mark.check(*self.frame_size(frame))
+        return Drawing(Mask.from_bytes(self.ask(frame, mark)), mark)
+
+    def base(self, place: Place) -> Mask | None:
+        self.frame_size(place.frame)
+        with self.writer.store.reading() as db:
+            return layers.base(db, self.session_id, place.frame, place.object)
+
+    def ask(self, frame: int, prompt: Prompt, ahead: bool = False) -> bytes:
         with self.writer.store.reading() as db:
             session = sessions.get(db, self.session_id)
+            resume = not ahead and sessions.download_was_dropped(db, session)
+        if resume:
+            with self.writer.store.writing() as db:
+                sessions.resume_download(db, sessions.get(db, self.session_id, lock=True))
         question = OutlineQuestion(
             video_id=session.video_id,
             frame=frame,
             engine=session.engine,
             quality=session.quality,
-            prompt=dump_prompt(mark),
+            prompt=dump_prompt(prompt),
+            ahead=ahead,
         )
-        return Drawing(Mask.from_bytes(self.runner.ask(question)), mark)
+        return self.runner.ask(question)
 
 
 async def _png(request: Request) -> bytes:
@@ -117,11 +131,14 @@ def post_prompt(body: Clicks, editor: TheEditor) -> Session:
 
     Where the object had a mask on that frame before the first click, the clicks correct that mask.
     """
-    editor.frame_size(body.frame)
-    with editor.writer.store.reading() as db:
-        base = layers.base(db, editor.session_id, body.frame, body.object)
-    drawing = editor.draw(body.frame, body.prompt(base))
+    drawing = editor.draw(body.frame, body.prompt(editor.base(body)))
     return editor.commit(body, edits.mark, body.frame, {body.object: drawing})
+
+
+@router.post("/anticipate", status_code=204)
+def anticipate(body: Place, editor: TheEditor) -> None:
+    """Say that a click may come, so that it is answered sooner. This changes nothing."""
+    editor.ask(body.frame, Prompt(base=editor.base(body)), ahead=True)
 
 
 @router.get("/keyframes/{frame}")

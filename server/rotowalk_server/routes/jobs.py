@@ -25,7 +25,9 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
     """
 
     def request(db: Transaction) -> str:
-        return propagations.request(db, sessions.get(db, session_id, lock=True)).id
+        session = sessions.get(db, session_id, lock=True)
+        sessions.resume_download(db, session)
+        return propagations.request(db, session).id
 
     return get_job(writer.once(request), writer.store)
 

@@ -163,6 +163,9 @@ export const patchSession = (settings) => write("PATCH", "", settings);
 export const undo = write("POST", "/undo");
 export const redo = write("POST", "/redo");
 
+/** @param {string} id @param {number} frame @param {number} object */
+export const anticipate = (id, frame, object) =>
+  request("POST", `/sessions/${id}/anticipate`, { frame, object });
 /** @type {(id: string) => Promise<Job>} */
 export const propagate = (id) => json("POST", `/sessions/${id}/propagate`, {});
 /** @type {() => Promise<Engine[]>} */

@@ -33,6 +33,7 @@
  * @property {number} revision
  * @property {SessionObject[]} objects
  * @property {Job | null} job Its latest propagation.
+ * @property {Job | null} download Fetches its engine's model.
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  */

@@ -1,5 +1,6 @@
 /** @file Lays out the editor, and runs what it needs for as long as it is on the page. */
 
+import { ModelDownload } from "../panels/model-download.js";
 import { ObjectList } from "../panels/object-list.js";
 import { Steps } from "../panels/steps.js";
 import { SuggestionList } from "../panels/suggestion-list.js";
@@ -13,6 +14,7 @@ import { Stage } from "../stage/stage.js";
 import { BLANK_EDITOR, state, update, watch } from "../store.js";
 import { el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
+import { anticipateClicks } from "./anticipation.js";
 import { followFrames } from "./frames.js";
 import { listenToKeys } from "./keyboard.js";
 import { runPlayback } from "./navigation.js";
@@ -45,6 +47,7 @@ export class EditorPage extends Panel {
     watch(["session", "edits"], keepAnObjectChosen, signal);
     followFrames(signal);
     followSession(signal);
+    anticipateClicks(signal);
     runPlayback(signal);
     listenToKeys(signal);
     this.#keepAddress();
@@ -52,7 +55,7 @@ export class EditorPage extends Panel {
       new TopBar(),
       new ToolRail(),
       el("main", {}, new ToolOptions(), new Stage()),
-      el("aside", {}, new Steps(), new ObjectList(), new SuggestionList()),
+      el("aside", {}, new ModelDownload(), new Steps(), new ObjectList(), new SuggestionList()),
       el("footer", {}, new Transport(), new Timeline()),
     );
   }

@@ -89,7 +89,10 @@ export function followSession(signal) {
     location.hash = LIBRARY;
   }
 
-  const busy = () => isActive(state.session?.job) || state.video?.status === "processing";
+  const busy = () =>
+    [state.session?.job, state.session?.download].some(isActive) ||
+    state.video?.status === "processing" ||
+    state.edits.length > 0;
   const pause = () => (busy() ? BUSY_MS : IDLE_MS);
   followed = { id, hurry: poll(() => sync().catch(report), pause, signal) };
   signal.addEventListener("abort", () => (followed = null));

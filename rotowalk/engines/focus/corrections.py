@@ -1,0 +1,90 @@
+"""Between what a person marks and what the network is asked or answers."""
+
+import cv2
+import numpy as np
+
+from rotowalk.arrays import Bools, Image
+from rotowalk.keyframes import Point
+from rotowalk.masks import Box, Mask
+
+SAMPLED_CLICKS = 6
+
+GAP = 0.05
+"""Parts nearer to one another than this part of an object's size belong together."""
+
+SLIVER = 0.012
+"""Changes thinner than this part of an object's size are only a second opinion on its edge."""
+
+DAB = 0.08
+"""The reach of a click that the network will not follow, as a part of the object's size."""
+
+DAB_TOLERANCE = 24
+
+
+def corrected(image: Image, mask: Mask, proposal: Mask, click: Point) -> Mask:
+    """The mask with only that one of the proposal's changes which lies under the click."""
+    change = proposal - mask if click.include else mask - proposal
+    size = mask.area**0.5
+    if change.covers(click.x, click.y):
+        change = _body_at(change, click, max(1, round(SLIVER * size)))
+    else:
+        change = _dab(image, click, max(3, round(DAB * size)))
+    return mask | change if click.include else mask - change
+
+
+def sample_clicks(scribbles: Mask, include: bool) -> list[Point]:
+    """Points on the scribbles: one near the middle, then each as far from the others as can be."""
+    if not scribbles:
+        return []
+    places = np.argwhere(scribbles.pixels)[:: 1 + scribbles.area // 5000, ::-1] + scribbles.box[:2]
+    chosen = [places[np.hypot(*(places - places.mean(axis=0)).T).argmin()]]
+    for _ in range(min(SAMPLED_CLICKS, len(places)) - 1):
+        distances = np.min([np.hypot(*(places - each).T) for each in chosen], axis=0)
+        chosen.append(places[distances.argmax()])
+    return [Point(int(x), int(y), include) for x, y in chosen]
+
+
+def deepest(mask: Mask, click: Point) -> Point | None:
+    """A point well inside the mask, and well away from a click that may take some of it off."""
+    depths = cv2.distanceTransform(np.pad(mask.pixels, 1).view(np.uint8), cv2.DIST_L2, 3)
+    ys, xs = np.ogrid[mask.box.slices]
+    merits = depths[1:-1, 1:-1] * np.hypot(xs - click.x, ys - click.y) ** 0.5
+    y, x = np.unravel_index(merits.argmax(), merits.shape)
+    return Point(int(x) + mask.box.x0, int(y) + mask.box.y0) if merits.any() else None
+
+
+def clicked_part(mask: Mask, click: Point) -> Mask:
+    """What is joined to the click, or all but joined. The network often adds look-alikes."""
+    if not mask.covers(click.x, click.y):
+        return Mask.empty()
+    bridge = np.ones((1 + round(GAP * mask.area**0.5),) * 2, np.uint8)
+    joined = cv2.dilate(mask.pixels.view(np.uint8), bridge) > 0
+    part = _part(joined, (click.y - mask.box.y0, click.x - mask.box.x0))
+    return Mask.from_array(mask.pixels & part, *mask.box[:2])
+
+
+def _body_at(change: Mask, click: Point, sliver: int) -> Mask:
+    """The part under the click, without the slivers that join it to the others."""
+    pixels, place = change.pixels, (click.y - change.box.y0, click.x - change.box.x0)
+    square = np.ones((2 * sliver + 1,) * 2, np.uint8)
+    thick = cv2.morphologyEx(pixels.view(np.uint8), cv2.MORPH_OPEN, square, borderValue=0) > 0
+    if thick[place]:
+        pixels = pixels & (cv2.dilate(_part(thick, place).view(np.uint8), square, iterations=3) > 0)
+    return Mask.from_array(_part(pixels, place), *change.box[:2])
+
+
+def _part(pixels: Bools, place: tuple[int, int]) -> Bools:
+    _, parts = cv2.connectedComponents(pixels.view(np.uint8))
+    return np.asarray(parts == parts[place])
+
+
+def _dab(image: Image, click: Point, reach: int) -> Mask:
+    """The pixels near a click that have its colour."""
+    box = Box(click.x, click.y, click.x + 1, click.y + 1).grown(reach)
+    box = box.within(Box.of(image))
+    ys, xs = np.ogrid[box.slices]
+    alike = (
+        np.abs(image[box.slices] - image[click.y, click.x].astype(int)).max(axis=2) <= DAB_TOLERANCE
+    )
+    near = np.hypot(xs - click.x, ys - click.y) <= reach
+    return Mask.from_array(_part(alike & near, (click.y - box.y0, click.x - box.x0)), *box[:2])

@@ -1,0 +1,27 @@
+"""What a quality setting means to this engine."""
+
+from typing import NamedTuple
+
+
+class Effort(NamedTuple):
+    side: int
+    """The network sees about as many pixels as a square of this side."""
+    memories: int
+    """Recent frames that it is told of, beside the keyframe."""
+    reach: int
+    """In tokens. Further than this from an object's boundary, its memories are thinned."""
+    stride: int
+    """The most frames from one that it sees to the next."""
+    agreement: float
+    """The IoU at which two masks that the flow brings to a frame save the network a look."""
+    ridges: float = 0.6
+    """Coarse masks lose thin parts, so ridges in the log odds grow by this part of their height."""
+    aims: bool = True
+    """The window is moved by the flow before it is cut."""
+
+
+EFFORTS = {
+    "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.8),
+    "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92),
+    "best": Effort(side=704, memories=4, reach=1, stride=1, agreement=1.0),
+}

@@ -1,0 +1,36 @@
+"""Where an object should be, which tells it from others that look the same."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from rotowalk.engines.focus.sightings import SURE, Sighting
+from rotowalk.engines.focus.windows import coverage
+from rotowalk.masks import Mask
+
+GROWTH = 1.25
+"""A mask that is this many times as large as expected may have taken in a bystander."""
+
+ACCOUNTED = 0.6
+"""If the parts at the expected place have this much of the expected area, they are the object."""
+
+PULL = 20.0
+"""The log odds that a claim loses at a distance of the object's own size from its place."""
+
+
+def weighed(sighting: Sighting, expected: Mask) -> Sighting:
+    """Without bystanders, and with weaker claims far from the expected mask."""
+    logits, size = sighting.logits, (sighting.logits.shape[1], sighting.logits.shape[0])
+    there = coverage(expected, sighting.box, size)
+    if not there.any():
+        return sighting
+    if sighting.mask.area > GROWTH * expected.area:
+        inside = logits > 0
+        parts = np.asarray(cv2.connectedComponents(inside.view(np.uint8))[1], np.int32)
+        support, areas = (np.bincount(parts.ravel(), each.ravel()) for each in (there, inside))
+        strays = (support < 0.1 * areas)[parts] & inside
+        if np.count_nonzero(inside & ~strays) > ACCOUNTED * there.sum():
+            logits = np.where(strays, np.float32(-SURE / 4), logits)
+    distances = cv2.distanceTransform((there == 0).view(np.uint8), cv2.DIST_L2, 3)
+    return replace(sighting, logits=logits, handicap=PULL * distances / there.sum() ** 0.5)

@@ -1,0 +1,137 @@
+"""One object, taken away from a keyframe by the network."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from rotowalk.arrays import Floats, Image
+from rotowalk.engines.focus.carrying import movement
+from rotowalk.engines.focus.efforts import Effort
+from rotowalk.engines.focus.expectation import weighed
+from rotowalk.engines.focus.memories import Past, Trace, thinned
+from rotowalk.engines.focus.sightings import Sighting
+from rotowalk.engines.focus.windows import Window, room_for
+from rotowalk.engines.packing import Arrays
+from rotowalk.masks import Box, Mask
+from rotowalk.sam.loading import load_network
+from rotowalk.sam.network import Features
+
+SHRINKING = 0.92
+"""An object that seems to shrink may be partly hidden, so its window follows no faster."""
+
+WIDENING = 1.6
+"""The window of a lost object grows by this at each look, until it is the whole frame."""
+
+RETURN_CONFIDENCE = 0.5
+"""A lost object is taken to be back only with this confidence. Less is usually a bystander."""
+
+UNCONTESTED = 0.8
+"""A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
+
+
+class Look(NamedTuple):
+    window: Window
+    features: Features
+    pointer: Floats
+    sighting: Sighting
+
+
+class Follower:
+    def __init__(self, effort: Effort, image: Image, keyframe: Mask) -> None:
+        self._network = load_network()
+        self._effort = effort
+        self._past = Past(self._keyframe_trace(image, keyframe), effort.memories)
+        self.last_seen = keyframe
+        self._reach = _reach(keyframe)
+        """Half the window's width and height."""
+        self._misses = 0
+
+    def look_ahead(self, before: Image, image: Image) -> Look:
+        """`before` is the frame of the look that was last accepted."""
+        if self._misses:
+            return self._search(image)
+        centre = np.array(self.last_seen.box.centre)
+        if self._effort.aims:
+            centre += movement(self.last_seen, before, image)
+        return self.look(image, self.last_seen.centred(*centre))
+
+    def look(self, image: Image, expected: Mask) -> Look:
+        """Around a mask, and once more if the object turns out to go on beyond that window."""
+        look = self._look(image, _around(expected, self._reach, image), expected)
+        mask = look.sighting.mask
+        if look.window.cuts_off(mask, Box.of(image)):
+            return self._look(image, mask.box.grown(2 * room_for(mask.area)), expected)
+        return look
+
+    def accept(self, look: Look, mask: Mask) -> None:
+        """Remember a look, with the part of its mask that the other objects have left it."""
+        if not mask:
+            self._misses += 1
+            return
+        self._misses, self.last_seen = 0, mask
+        self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
+        if mask.area < UNCONTESTED * look.sighting.mask.area:
+            return
+        window = look.window
+        chances = expit(cv2.resize(look.sighting.logits, window.grid.pixels))
+        if mask is not look.sighting.mask:
+            chances *= 1 - window.coverage(look.sighting.mask - mask)
+        memory = self._network.memorise(look.features, chances)
+        memory = thinned(memory, window.grid, chances, self._effort.reach)
+        self._past.add(Trace(memory, look.pointer))
+
+    def save(self) -> Arrays:
+        return {
+            **self._past.save(),
+            "last_seen": np.frombuffer(self.last_seen.to_bytes(), np.uint8),
+            "reach": self._reach,
+            "misses": np.array(self._misses),
+        }
+
+    def restore(self, saved: Arrays) -> None:
+        self._past.restore(saved)
+        self.last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
+        self._reach, self._misses = saved["reach"], int(saved["misses"])
+
+    def _keyframe_trace(self, image: Image, mask: Mask) -> Trace:
+        window = self._window(image, mask.box.grown(room_for(mask.area)))
+        features, cover = self._network.encode(window.cut(image)), window.coverage(mask)
+        memory = self._network.memorise(features, cover)
+        memory = thinned(memory, window.grid, cover, self._effort.reach + 1)
+        return Trace(memory, self._network.pointer(features, cover))
+
+    def _window(self, image: Image, box: Box) -> Window:
+        return Window.showing(box.within(Box.of(image)), self._effort.side)
+
+    def _search(self, image: Image) -> Look:
+        """A small object cannot be seen in the whole frame, so the search keeps starting over."""
+        needed = np.max(np.divide(Box.of(image).size, self._reach))
+        turn = self._misses % max(2, math.ceil(math.log(needed, WIDENING)) + 1)
+        look = self._look(image, _around(self.last_seen, self._reach * WIDENING**turn, image))
+        if look.sighting.mask and turn:
+            look = self.look(image, look.sighting.mask)
+        sure = look.sighting.confidence >= RETURN_CONFIDENCE
+        return look if sure else look._replace(sighting=Sighting.nothing())
+
+    def _look(self, image: Image, box: Box, expected: Mask | None = None) -> Look:
+        window = self._window(image, box)
+        features = self._network.encode(window.cut(image))
+        guesses = self._past.recall(self._network, features)
+        best, sighting = guesses.likeliest, Sighting.nothing()
+        if guesses.presence > 0:
+            guess = guesses.logits[best], guesses.ious[best]
+            sighting = Sighting.guessed(window.box, *guess, self._effort.ridges)
+            sighting = weighed(sighting, expected) if expected else sighting
+        return Look(window, features, guesses.pointers[best], sighting)
+
+
+def _reach(mask: Mask) -> Floats:
+    return np.asarray(np.divide(mask.box.size, 2) + room_for(mask.area))
+
+
+def _around(mask: Mask, reach: Floats, image: Image) -> Box:
+    corners = np.clip(mask.box.centre, 0, Box.of(image).size) + np.outer([-1, 1], reach)
+    return Box(*np.rint(corners).astype(int).ravel().tolist())

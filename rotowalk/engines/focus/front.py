@@ -1,0 +1,126 @@
+"""The frames that lead away from one keyframe, tracked a block at a time.
+
+The network looks at every few frames. The frames between get their masks from the flow where that
+can be trusted, and from another look where it cannot.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rotowalk.engines.engine import Anchor, Result, Step
+from rotowalk.engines.focus.carrying import Seen, between
+from rotowalk.engines.focus.efforts import Effort
+from rotowalk.engines.focus.follower import Follower
+from rotowalk.engines.focus.sightings import Sighting, settle
+from rotowalk.engines.packing import Arrays, nest, unnest
+from rotowalk.masks import Mask
+from rotowalk.video.source import Video
+
+LENGTHENING = 0.6
+"""A stride doubles when the flow used no more than this part of the disagreement allowed."""
+
+TOUCHING = 3
+"""Objects this near one another's boxes are looked at together on every frame, and compete."""
+
+
+class Front:
+    def __init__(self, video: Video, effort: Effort, start: Anchor) -> None:
+        self._video = video
+        self._effort = effort
+        self._frame = start.frame
+        image = video.frame(start.frame)
+        self._followers = {k: Follower(effort, image, mask) for k, mask in start.masks.items()}
+        self._images = [image]
+        self._found = [{k: Sighting.of(mask) for k, mask in start.masks.items()}]
+        """Both are by place in the block. Place 0 is the latest frame before it."""
+        self._strides = dict.fromkeys(start.masks, 1)
+        self.done = 0
+        self.doubt = 0.0
+        """The entropy of all its frames so far, against their objects' areas."""
+
+    def advance(self, frames: Sequence[int]) -> list[Step]:
+        del self._images[:-1]
+        self._images += map(self._video.frame, frames)
+        self._found = [self._found[-1], *({} for _ in frames)]
+        reached = dict.fromkeys(self._followers, 0)
+        for at in range(1, len(frames) + 1):
+            due = [k for k in reached if at - reached[k] >= self._strides[k] or at == len(frames)]
+            self._look({k: reached[k] for k in due}, at)
+            reached |= dict.fromkeys(due, at)
+        steps = list(map(self._step, frames, self._found[1:]))
+        self._frame, self.done = frames[-1], self.done + len(frames)
+        for result in (result for step in steps for result in step.results):
+            self.doubt += result.uncertainty / max(result.mask.area, 1)
+        return steps
+
+    def save(self) -> Arrays:
+        saved = {"progress": np.array([self._frame, self.done, self.doubt])}
+        for k, follower in self._followers.items():
+            stride = np.array(self._strides[k])
+            saved |= nest(
+                str(k), {"stride": stride, **follower.save(), **self._found[-1][k].save()}
+            )
+        return saved
+
+    def restore(self, saved: Arrays) -> None:
+        frame, done, self.doubt = saved["progress"].tolist()
+        self._frame, self.done = int(frame), int(done)
+        self._images = [self._video.frame(self._frame)]
+        for k, follower in self._followers.items():
+            part = unnest(str(k), saved)
+            follower.restore(part)
+            self._strides[k], self._found[-1][k] = int(part["stride"]), Sighting.restore(part)
+
+    def _look(self, since: Mapping[int, int], at: int) -> None:
+        """At some objects, each with the place where it was last looked at."""
+        looks = {
+            k: self._followers[k].look_ahead(self._images[before], self._images[at])
+            for k, before in since.items()
+        }
+        self._found[at] = {k: look.sighting for k, look in looks.items()}
+        for k, mask in settle(self._found[at]).items():
+            self._followers[k].accept(looks[k], mask)
+        for k, before in since.items():
+            gap, allowed = at - before, 1 - self._effort.agreement
+            disagreement = 1 - self._fill(k, before, at)
+            if disagreement > allowed:
+                self._strides[k] = gap // 2
+            elif disagreement <= LENGTHENING * allowed:
+                self._strides[k] = min(max(self._strides[k], 2 * gap), self._effort.stride)
+        visible = {k: self._followers[k].last_seen for k in since if looks[k].sighting.mask}
+        for k, mask in visible.items():
+            for j, other in self._followers.items():
+                if j != k and _near(mask, other.last_seen):
+                    self._strides[k] = self._strides[j] = 1
+
+    def _fill(self, k: int, first: int, last: int) -> float:
+        """Find an object between two places, and give how well they agreed on the middle one."""
+        if last - first < 2:
+            return 1.0
+        middle = (first + last) // 2
+        before, after = (Seen(self._images[at], self._found[at][k]) for at in (first, last))
+        visible = [end.sighting.mask for end in (before, after) if end.sighting.mask]
+        sighting, agreement = Sighting.nothing(), float(not visible)
+        if len(visible) == 2:
+            part = (middle - first) / (last - first)
+            sighting, agreement = between(before, after, self._images[middle], part)
+        if agreement < self._effort.agreement:
+            centre = np.mean([mask.box.centre for mask in visible], axis=0)
+            expected = visible[0].centred(*centre) | visible[-1].centred(*centre)
+            sighting = self._followers[k].look(self._images[middle], expected).sighting
+        self._found[middle][k] = sighting
+        self._fill(k, first, middle)
+        self._fill(k, middle, last)
+        return agreement
+
+    def _step(self, frame: int, sightings: Mapping[int, Sighting]) -> Step:
+        results = (
+            sightings[k].result(k, mask) if mask else Result.lost(k, self._followers[k].last_seen)
+            for k, mask in sorted(settle(sightings).items())
+        )
+        return Step(frame, tuple(results))
+
+
+def _near(mask: Mask, other: Mask) -> bool:
+    return bool(other.within(mask.box.grown(TOUCHING)))

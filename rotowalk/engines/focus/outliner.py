@@ -1,0 +1,155 @@
+"""Outlining with the network: a glance at the whole frame, then a close look at what it found."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from rotowalk.engines.focus.corrections import clicked_part, corrected, deepest, sample_clicks
+from rotowalk.engines.focus.sightings import Sighting
+from rotowalk.engines.focus.windows import Window, room_for
+from rotowalk.engines.outlining.outliner import Outliner, pixels_of, standing
+from rotowalk.keyframes import Point, Prompt
+from rotowalk.masks import Box, Mask
+from rotowalk.sam.loading import load_network
+from rotowalk.sam.network import Features, Kind
+from rotowalk.video.source import Video
+
+SIDE = 480
+WHOLE_SIDE = 576
+"""A window, and the whole frame, have about as many pixels as squares of these sides."""
+
+ENCODED = 8
+"""Windows whose features are kept."""
+
+CLOSE_UP = 256
+"""The side, in pixels of the frame, of the window that looks for what a glance cannot see."""
+
+SEEN_SIDE = 16
+"""An object smaller than this in the picture of the whole frame may be missed there."""
+
+SCENERY = 0.15
+"""A glimpse of more than this part of the frame may be the ground that a tiny object is on."""
+
+CLOSE_UP_CONFIDENCE = 0.75
+
+WHOLE_CONFIDENCE = 0.2
+WHOLE_GROWTH = 25
+"""One click means the whole object, though the network is usually surer of a part. It does not if
+the whole has less than this share of the part's confidence, or over this many times its area."""
+
+MASK_LOGIT = 8.0
+RIDGES = 0.3
+
+MOST_POINTS = 24
+"""The network was trained with few clicks, so it is told only the latest."""
+
+
+class Hints(NamedTuple):
+    points: Sequence[Point] = ()
+    box: Box | None = None
+    mask: Mask | None = None
+
+
+class FocusOutliner(Outliner):
+    def __init__(self, video: Video) -> None:
+        super().__init__(video)
+        self._whole = Window.showing(self._bounds, WHOLE_SIDE)
+        self._least_seen = (SEEN_SIDE * self._whole.shrink) ** 2
+        self._features = lru_cache(ENCODED)(self._encode)
+
+    def anticipate(self, frame: int, base: Mask | None) -> None:
+        self._features(frame, self._around(base.box, base.area) if base else self._whole)
+
+    def _fill_scribbles(self, frame: int, inside: Mask, outside: Mask) -> Mask:
+        beside = outside.within(self._around(inside.box, inside.box.area).box)
+        points = [*sample_clicks(inside, include=True), *sample_clicks(beside, include=False)]
+        return self._seek(frame, inside.box, inside.box.area, Hints(points))
+
+    def _fill_box(self, frame: int, box: Box) -> Mask:
+        found = self._ask(frame, self._around(box, box.area / 2), Hints(box=box)).mask
+        return found.within(box) or Mask(box, np.ones((box.height, box.width), bool))
+
+    def _click(self, frame: int, mask: Mask, prompt: Prompt) -> Mask:
+        click, points = prompt.points[-1], standing(prompt.points)[-MOST_POINTS:]
+        if not mask:
+            return self._first_click(frame, click, points)
+        # A mask that was drawn or tracked changes only where the person clicked.
+        theirs = (prompt.base or prompt.inside) and not prompt.box
+        if theirs and (anchor := deepest(mask, click)):
+            points = [anchor, *points]  # A click with nothing beside it would begin a new mask.
+        box = Box.around([mask.box, pixels_of([click]).box])
+        found = self._seek(frame, box, mask.area, Hints(points, prompt.box, mask))
+        if theirs or found.covers(click.x, click.y) != click.include:
+            return corrected(self._video.frame(frame), mask, found, click)
+        return found
+
+    def _first_click(self, frame: int, click: Point, points: Sequence[Point]) -> Mask:
+        glimpsed = clicked_part(self._ask(frame, self._whole, Hints(points)).mask, click)
+        tiny, scenery = (
+            glimpsed.area < self._least_seen,
+            glimpsed.area > SCENERY * self._bounds.area,
+        )
+        if self._whole.shrink > 2 and (tiny or scenery):
+            glimpsed = self._close_up(frame, click, scenery * CLOSE_UP_CONFIDENCE) or glimpsed
+        if not glimpsed:
+            return corrected(self._video.frame(frame), glimpsed, glimpsed, click)
+        return self._seek(frame, glimpsed.box, glimpsed.area, Hints(points, glimpsed.box))
+
+    def _close_up(self, frame: int, click: Point, confidence: float) -> Mask | None:
+        """An object under the click that is too small for a glimpse, if there is one."""
+        box = pixels_of([click]).box.grown(CLOSE_UP // 2).within(self._bounds)
+        window = Window.showing(box, CLOSE_UP)
+        found = self._ask(frame, window, Hints([click]))
+        mask = clicked_part(found.mask, click)
+        alone = mask.area < 2 * self._least_seen and not window.cuts_off(mask, self._bounds)
+        return mask if alone and found.confidence > confidence else None
+
+    def _seek(self, frame: int, box: Box, area: float, hints: Hints) -> Mask:
+        """Look around a box, and again if the object turns out to go on beyond that."""
+        window = self._around(box, area)
+        found = self._ask(frame, window, hints).mask
+        if window.cuts_off(found, self._bounds):
+            wider = self._ask(frame, self._whole, hints).mask or found
+            window = self._around(Box.around([wider.box, box]), wider.area)
+            found = self._ask(frame, window, hints).mask
+        return found
+
+    def _around(self, box: Box, area: float) -> Window:
+        """Its edges lie on a coarse grid, so that the next click can often use the same window."""
+        box = box.grown(room_for(area))
+        box = box.snapped(2 ** round(np.log2(box.area**0.5 / 6))).within(self._bounds)
+        window = Window.showing(box, SIDE)
+        return self._whole if window.shrink > 0.85 * self._whole.shrink else window
+
+    def _ask(self, frame: int, window: Window, hints: Hints) -> Sighting:
+        """Of the network's four masks, the first that obeys most clicks."""
+        marks = [(p.x + 0.5, p.y + 0.5, Kind(p.include)) for p in hints.points]
+        if hints.box:
+            box = hints.box.within(window.box)
+            marks += [(box.x0, box.y0, Kind.TOP_LEFT), (box.x1, box.y1, Kind.BOTTOM_RIGHT)]
+        x0, y0, x1, y1 = window.box
+        places = [
+            ((x - x0) / (x1 - x0), (y - y0) / (y1 - y0), kind)
+            for x, y, kind in marks
+            if x0 <= x <= x1 and y0 <= y <= y1
+        ]
+        logits = MASK_LOGIT * (2 * window.coverage(hints.mask, 4) - 1) if hints.mask else None
+        guesses = load_network().prompt(self._features(frame, window), places, logits)
+        clear, whole, *parts = (
+            Sighting.guessed(window.box, plane, iou, RIDGES)
+            for plane, iou in zip(guesses.logits, guesses.ious, strict=True)
+        )
+        ranked = sorted([whole, *parts], key=lambda each: -each.confidence)
+        if len(places) > 1:
+            ranked.insert(0, clear)
+        elif (
+            whole.confidence > WHOLE_CONFIDENCE * ranked[0].confidence
+            and whole.mask.area < WHOLE_GROWTH * ranked[0].mask.area
+        ):
+            ranked.insert(0, whole)
+        return max(ranked, key=lambda each: sum(map(each.obeys, hints.points)))
+
+    def _encode(self, frame: int, window: Window) -> Features:
+        return load_network().encode(window.cut(self._video.frame(frame)))

@@ -1,0 +1,50 @@
+"""ONNX Runtime, set up for this machine."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import loky
+from numpy.typing import NDArray
+
+from rotowalk.arrays import Floats
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read on import.
+
+import onnxruntime
+
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+MOST_THREADS = 8
+"""The network's operations are too small to share among more."""
+
+_ERRORS_ONLY = 3
+
+
+def on_gpu() -> bool:
+    return CUDA in onnxruntime.get_available_providers()
+
+
+@cache
+def threads() -> int:
+    """By itself the runtime would count the host's cores, whatever a container may use of them."""
+    return int(min(MOST_THREADS, loky.cpu_count(only_physical_cores=True)))
+
+
+class Part:
+    """One graph, ready to run."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads()
+        options.log_severity_level = _ERRORS_ONLY
+        # It would keep a plan of its buffers for every shape that it has met.
+        options.enable_mem_pattern = False
+        # Each part has its own threads, which would otherwise spin while the next part works.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        providers = [CUDA, CPU] if on_gpu() else [CPU]
+        self._session = onnxruntime.InferenceSession(path, options, providers)
+
+    def run(self, **inputs: NDArray[Any]) -> list[Floats]:
+        return list(self._session.run(None, inputs))

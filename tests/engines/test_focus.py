@@ -1,0 +1,88 @@
+"""What is particular to `focus`: when it saves the network a look, and when it must not."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rotowalk.engines import create_engine
+from rotowalk.engines.engine import Anchor, Span, Step
+from rotowalk.engines.focus.sightings import Sighting, settle
+from rotowalk.engines.focus.windows import Window
+from rotowalk.keyframes import Point, Prompt
+from rotowalk.masks import Box, Mask
+from rotowalk.sam.grid import SIDES
+from rotowalk.sam.network import Network
+from rotowalk.video.memory import ArrayVideo
+from tests.clips import BACKGROUND, empty_ground, iou, middle_of, moving_shapes
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    pictures, encode = [], Network.encode
+    monkeypatch.setattr(Network, "encode", lambda self, p: pictures.append(p) or encode(self, p))
+    return pictures
+
+
+def track(images, first):
+    engine = create_engine("focus", "balanced", ArrayVideo(images), None)
+    events = engine.track(Span(range(1, len(images)), Anchor(0, {1: Mask.from_array(first)})))
+    size = first.shape[::-1]
+    return [first, *(e.results[0].mask.to_array(*size) for e in events if isinstance(e, Step))]
+
+
+def test_smooth_motion_saves_the_network_many_looks(looks):
+    images, truths = moving_shapes(41, 400, 300)
+    masks = track(images, truths[0] > 0)
+    assert min(map(iou, masks, (truth > 0 for truth in truths))) > 0.9
+    assert len(looks) < 0.6 * len(images)
+
+
+def test_a_blink_between_two_looks_is_not_painted_over():
+    (image,), (truth,) = moving_shapes(1)
+    images = [image] * 25
+    images[19] = empty_ground()
+    masks = track(images, truth > 0)
+    assert [n for n, mask in enumerate(masks) if iou(mask, truth > 0) < 0.9] == [19]
+
+
+def test_an_object_that_returns_far_away_is_found():
+    (ground,), (shape,) = moving_shapes(1)
+    sprite = Mask.from_array(shape > 0)
+    images = [np.full((240, 480, 3), BACKGROUND, np.uint8) for _ in range(60)]
+    truths = [np.zeros((240, 480), bool) for _ in images]
+    for n in *range(3), *range(8, 60):
+        box = sprite.box.moved(10, 10) if n < 3 else sprite.box.moved(380, 110)
+        truths[n][box.slices] = sprite.pixels
+        images[n][truths[n]] = ground[shape > 0]
+    masks = track(images, truths[0])
+    assert not any(mask.any() for mask in masks[3:8])
+    assert iou(masks[-1], truths[-1]) > 0.9
+
+
+def test_a_click_that_was_anticipated_on_a_mask_encodes_nothing(looks):
+    (image,), (truth,) = moving_shapes(1, 640, 480, objects=2)
+    base = Mask.from_array(truth > 0)
+    engine = create_engine("focus", "balanced", ArrayVideo([image]), None)
+    engine.anticipate(0, base)
+    engine.outline(0, Prompt((Point(*middle_of(truth == 2), include=False),), base=base))
+    assert len(looks) == 1
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(2, 4))
+def test_settled_masks_share_no_pixel_and_lose_none(seed, count):
+    rng = np.random.default_rng(seed)
+    sightings = {}
+    for k in range(1, count + 1):
+        box = Box(0, 0, 40, 30).moved(*rng.integers(0, 20, 2).tolist())
+        sightings[k] = Sighting(box, rng.normal(1, 4, (8, 10)).astype(np.float32), 1.0)
+    settled = sum(mask.to_array(60, 50).astype(int) for mask in settle(sightings).values())
+    claimed = np.any([each.mask.to_array(60, 50) for each in sightings.values()], axis=0)
+    assert np.array_equal(settled, claimed)
+
+
+@given(st.integers(1, 8000), st.integers(1, 8000))
+def test_any_box_is_shown_on_a_grid_of_bounded_size(width, height):
+    grid = Window.showing(Box(0, 0, width, height), 448).grid
+    assert set(grid) <= set(SIDES)
+    assert np.prod(grid.pixels) < 1.35 * 448**2
