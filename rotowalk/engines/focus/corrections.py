@@ -9,7 +9,7 @@ from rotowalk.masks import Box, Mask
 
 SAMPLED_CLICKS = 6
 
-GAP = 0.05
+GAP = 0.1
 """Parts nearer to one another than this part of an object's size belong together."""
 
 SLIVER = 0.012
@@ -24,12 +24,22 @@ DAB_TOLERANCE = 24
 def corrected(image: Image, mask: Mask, proposal: Mask, click: Point) -> Mask:
     """The mask with only that one of the proposal's changes which lies under the click."""
     change = proposal - mask if click.include else mask - proposal
-    size = mask.area**0.5
     if change.covers(click.x, click.y):
-        change = _body_at(change, click, max(1, round(SLIVER * size)))
+        change = _body_at(change, click, _sliver(mask))
     else:
-        change = _dab(image, click, max(3, round(DAB * size)))
+        change = _dab(image, click, max(3, round(DAB * mask.area**0.5)))
     return mask | change if click.include else mask - change
+
+
+def steadied(mask: Mask, proposal: Mask, click: Point) -> Mask:
+    """The proposal, without what it does against the click's sense, unless that is a sliver."""
+    contrary = mask - proposal if click.include else proposal - mask
+    if not contrary:
+        return proposal
+    square = _sliver(mask)
+    thick = cv2.dilate(_opened(contrary.pixels, square).view(np.uint8), square) > 0
+    undone = Mask.from_array(contrary.pixels & thick, *contrary.box[:2])
+    return proposal | undone if click.include else proposal - undone
 
 
 def sample_clicks(scribbles: Mask, include: bool) -> list[Point]:
@@ -63,11 +73,20 @@ def clicked_part(mask: Mask, click: Point) -> Mask:
     return Mask.from_array(mask.pixels & part, *mask.box[:2])
 
 
-def _body_at(change: Mask, click: Point, sliver: int) -> Mask:
+def _sliver(mask: Mask) -> Image:
+    return np.ones((2 * max(1, round(SLIVER * mask.area**0.5)) + 1,) * 2, np.uint8)
+
+
+def _opened(pixels: Bools, square: Image) -> Bools:
+    return np.asarray(
+        cv2.morphologyEx(pixels.view(np.uint8), cv2.MORPH_OPEN, square, borderValue=0) > 0
+    )
+
+
+def _body_at(change: Mask, click: Point, square: Image) -> Mask:
     """The part under the click, without the slivers that join it to the others."""
     pixels, place = change.pixels, (click.y - change.box.y0, click.x - change.box.x0)
-    square = np.ones((2 * sliver + 1,) * 2, np.uint8)
-    thick = cv2.morphologyEx(pixels.view(np.uint8), cv2.MORPH_OPEN, square, borderValue=0) > 0
+    thick = _opened(pixels, square)
     if thick[place]:
         pixels = pixels & (cv2.dilate(_part(thick, place).view(np.uint8), square, iterations=3) > 0)
     return Mask.from_array(_part(pixels, place), *change.box[:2])

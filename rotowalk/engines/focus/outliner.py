@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rotowalk.engines.focus.corrections import clicked_part, corrected, deepest, sample_clicks
+from rotowalk.engines.focus.corrections import (
+    clicked_part,
+    corrected,
+    deepest,
+    sample_clicks,
+    steadied,
+)
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.focus.windows import Window, room_for
 from rotowalk.engines.outlining.outliner import Outliner, pixels_of, standing
@@ -17,8 +23,7 @@ from rotowalk.sam.network import Features, Kind
 from rotowalk.video.source import Video
 
 SIDE = 480
-WHOLE_SIDE = 576
-"""A window, and the whole frame, have about as many pixels as squares of these sides."""
+"""A window has about as many pixels as a square of this side."""
 
 ENCODED = 8
 """Windows whose features are kept."""
@@ -30,17 +35,19 @@ SEEN_SIDE = 16
 """An object smaller than this in the picture of the whole frame may be missed there."""
 
 SCENERY = 0.15
-"""A glimpse of more than this part of the frame may be the ground that a tiny object is on."""
+SPRAWL = 0.3
+"""A mask with this part of the frame, or whose box has this part, may be the ground."""
 
 CLOSE_UP_CONFIDENCE = 0.75
 
-WHOLE_CONFIDENCE = 0.2
-WHOLE_GROWTH = 25
-"""One click means the whole object, though the network is usually surer of a part. It does not if
-the whole has less than this share of the part's confidence, or over this many times its area."""
+WHOLE_BIAS = 1.0
+"""In log odds. From one click, the network draws the whole object timidly."""
+
+SURE_PART = 0.8
+DOUBTFUL_LOGIT = 4.0
 
 MASK_LOGIT = 8.0
-RIDGES = 0.3
+RIDGES = 0.6
 
 MOST_POINTS = 24
 """The network was trained with few clicks, so it is told only the latest."""
@@ -55,7 +62,7 @@ class Hints(NamedTuple):
 class FocusOutliner(Outliner):
     def __init__(self, video: Video) -> None:
         super().__init__(video)
-        self._whole = Window.showing(self._bounds, WHOLE_SIDE)
+        self._whole = Window.showing(self._bounds, SIDE)
         self._least_seen = (SEEN_SIDE * self._whole.shrink) ** 2
         self._features = lru_cache(ENCODED)(self._encode)
 
@@ -83,15 +90,14 @@ class FocusOutliner(Outliner):
         found = self._seek(frame, box, mask.area, Hints(points, prompt.box, mask))
         if theirs or found.covers(click.x, click.y) != click.include:
             return corrected(self._video.frame(frame), mask, found, click)
-        return found
+        return steadied(mask, found, click)
 
     def _first_click(self, frame: int, click: Point, points: Sequence[Point]) -> Mask:
-        glimpsed = clicked_part(self._ask(frame, self._whole, Hints(points)).mask, click)
-        tiny, scenery = (
-            glimpsed.area < self._least_seen,
-            glimpsed.area > SCENERY * self._bounds.area,
-        )
-        if self._whole.shrink > 2 and (tiny or scenery):
+        everything = self._ask(frame, self._whole, Hints(points)).mask
+        glimpsed = clicked_part(everything, click)
+        tiny = glimpsed.area < self._least_seen
+        scenery = everything.box.area > SPRAWL * self._bounds.area
+        if self._whole.shrink > 1 and (tiny or scenery):
             glimpsed = self._close_up(frame, click, scenery * CLOSE_UP_CONFIDENCE) or glimpsed
         if not glimpsed:
             return corrected(self._video.frame(frame), glimpsed, glimpsed, click)
@@ -137,6 +143,7 @@ class FocusOutliner(Outliner):
         ]
         logits = MASK_LOGIT * (2 * window.coverage(hints.mask, 4) - 1) if hints.mask else None
         guesses = load_network().prompt(self._features(frame, window), places, logits)
+        guesses.logits[1] += WHOLE_BIAS * (len(places) == 1)
         clear, whole, *parts = (
             Sighting.guessed(window.box, plane, iou, RIDGES)
             for plane, iou in zip(guesses.logits, guesses.ious, strict=True)
@@ -144,12 +151,20 @@ class FocusOutliner(Outliner):
         ranked = sorted([whole, *parts], key=lambda each: -each.confidence)
         if len(places) > 1:
             ranked.insert(0, clear)
-        elif (
-            whole.confidence > WHOLE_CONFIDENCE * ranked[0].confidence
-            and whole.mask.area < WHOLE_GROWTH * ranked[0].mask.area
-        ):
+        elif _means_whole(hints.points[-1], whole, ranked[0]):
             ranked.insert(0, whole)
-        return max(ranked, key=lambda each: sum(map(each.obeys, hints.points)))
+        return max(ranked, key=lambda s: sum((s.at(p) > 0) == p.include for p in hints.points))
 
     def _encode(self, frame: int, window: Window) -> Features:
         return load_network().encode(window.cut(self._video.frame(frame)))
+
+
+def _means_whole(click: Point, whole: Sighting, surest: Sighting) -> bool:
+    """One click means the whole object, though the network nearly always rates a part higher.
+
+    But what it takes for the whole is sometimes the ground that a small object is on.
+    """
+    share = whole.mask.area / whole.box.area
+    if share > SCENERY:
+        return surest.confidence - whole.confidence < 0.5 - share
+    return surest.confidence < SURE_PART or whole.at(click) > DOUBTFUL_LOGIT

@@ -71,9 +71,8 @@ class Sighting:
         smooth = np.asarray(cv2.GaussianBlur(self.logits, (0, 0), CLAIM_SMOOTHING), np.float32)
         return Sighting(self.box, smooth - self.handicap, self.confidence).sampled(box)
 
-    def obeys(self, click: Point) -> bool:
-        spot = Box(click.x, click.y, click.x + 1, click.y + 1)
-        return bool(self.sampled(spot).item() > 0) == click.include
+    def at(self, point: Point) -> float:
+        return float(self.sampled(Box(point.x, point.y, point.x + 1, point.y + 1)).item())
 
     def result(self, number: int, mask: Mask) -> Result:
         chances = expit(self.logits)
