@@ -10,7 +10,7 @@ def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
 
     page.get_by_role("button", name="Tracking settings").click()
     dialog = page.get_by_role("dialog", name="Tracking settings")
-    expect(dialog.get_by_role("radio", name="harmonic")).to_be_checked()
+    expect(dialog.get_by_role("radio", name="focus")).to_be_checked()
     expect(dialog.get_by_role("button", name="Apply")).to_be_disabled()
     dialog.get_by_role("radio", name="Fast", exact=True).check()
     dialog.get_by_role("checkbox", name="Refine").check()

@@ -57,11 +57,11 @@ def test_a_log_gets_a_sign_in_link_only_until_the_owner_has_signed_in(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to send")
-def test_a_command_that_is_terminated_leaves_no_draft(tmp_path, long_clip):
+def test_a_command_that_is_terminated_leaves_nothing_behind(tmp_path, long_clip):
     clip = tmp_path / "clip.mp4"
     clip.write_bytes(long_clip.file)
     command = [ROTOWALK, "segment", clip, "--box", "0:5,5,60,90", "--out", tmp_path / "masks"]
     with running(command) as segment:
-        eventually(lambda: list(tmp_path.glob(".*/draft")))
+        eventually(lambda: (tmp_path / "masks" / "00001.png").exists())
     assert segment.popen.returncode != 0
     assert list(tmp_path.iterdir()) == [clip]

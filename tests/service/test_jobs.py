@@ -43,7 +43,7 @@ def test_a_second_propagation_reuses_the_graphs(api, service, clip):
         """An entry that is written again gets a new inode."""
         return {(path, path.stat().st_ino) for path in service.data.glob("cache/*/*/*")}
 
-    session, before = api.session(api.upload(clip.file)), cached()
+    session, before = api.session(api.upload(clip.file), engine="harmonic"), cached()
     built = []
     for _ in range(2):
         ok(api.draw(session, 0, clip.labels[0]))

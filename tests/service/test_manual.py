@@ -26,7 +26,7 @@ def test_the_api_page_lists_exactly_the_routes(api, service):
 
 def test_the_operations_page_lists_exactly_the_settings():
     listed = re.findall(r"`ROTOWALK_(\w+)`", (DOCS / "operations.md").read_text())
-    assert {name.lower() for name in listed} == set(Settings.model_fields)
+    assert {name.lower() for name in listed} == {*Settings.model_fields, "model"}
 
 
 def test_the_curl_walk_through_runs(service, clip, tmp_path):

@@ -41,7 +41,7 @@ def ended(process):
 
 
 def start_tracking(api, clip):
-    session = api.session(api.upload(clip.file), quality="fast")
+    session = api.session(api.upload(clip.file), engine="harmonic", quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     return session, api.propagate(session)
 

@@ -24,7 +24,7 @@ def test_refining_keeps_keyframes_and_makes_masks_stale_and_then_exact(api, clip
 
     sharp = write_video(tmp_path / "a.mp4", clip.images, pix_fmt="yuv444p", options={"crf": "8"})
     video = api.upload(sharp.read_bytes())
-    session = api.session(video, quality="fast")
+    session = api.session(video, engine="harmonic", quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     assert wrong_pixels() > 24
 
@@ -57,7 +57,7 @@ def test_undo_and_redo_pass_over_a_change_of_settings(api, session, clip):
 
 def test_a_change_of_settings_supersedes_a_running_propagation(api, long_clip):
     video = api.upload(long_clip.file)
-    session = api.session(video)
+    session = api.session(video, engine="harmonic")
     ok(api.draw(session, 0, long_clip.labels[0]))
     older = api.job_when(api.propagate(session), lambda job: job["done"])
 

@@ -23,5 +23,5 @@ class Effort(NamedTuple):
 EFFORTS = {
     "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.8),
     "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92),
-    "best": Effort(side=704, memories=4, reach=1, stride=1, agreement=1.0),
+    "best": Effort(side=768, memories=4, reach=1, stride=1, agreement=1.0),
 }
