@@ -7,7 +7,8 @@ from rotowalk.arrays import Bools, Image
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
 
-SAMPLED_CLICKS = 6
+STRAY = 0.02
+"""A stroke with less than this part of the object's scribbles has only strayed over the edge."""
 
 GAP = 0.1
 """Parts nearer to one another than this part of an object's size belong together."""
@@ -42,16 +43,18 @@ def steadied(mask: Mask, proposal: Mask, click: Point) -> Mask:
     return proposal | undone if click.include else proposal - undone
 
 
-def sample_clicks(scribbles: Mask, include: bool) -> list[Point]:
-    """Points on the scribbles: one near the middle, then each as far from the others as can be."""
-    if not scribbles:
-        return []
-    places = np.argwhere(scribbles.pixels)[:: 1 + scribbles.area // 5000, ::-1] + scribbles.box[:2]
-    chosen = [places[np.hypot(*(places - places.mean(axis=0)).T).argmin()]]
-    for _ in range(min(SAMPLED_CLICKS, len(places)) - 1):
-        distances = np.min([np.hypot(*(places - each).T) for each in chosen], axis=0)
-        chosen.append(places[distances.argmax()])
-    return [Point(int(x), int(y), include) for x, y in chosen]
+def scribbled_click(mask: Mask, inside: Mask, outside: Mask) -> Point | None:
+    """A click in the middle of the longest stroke that the mask disobeys, if it is long enough."""
+    clicks = []
+    for wrong, include in (inside - mask, True), (outside - (outside - mask), False):
+        if wrong:
+            _, parts, stats, middles = cv2.connectedComponentsWithStats(wrong.pixels.view(np.uint8))
+            largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+            places = np.argwhere(parts == largest)[:, ::-1]
+            x, y = places[np.hypot(*(places - middles[largest]).T).argmin()] + wrong.box[:2]
+            clicks.append((len(places), Point(int(x), int(y), include)))
+    area, click = max(clicks, key=lambda each: each[0], default=(0, None))
+    return click if not mask or area > STRAY * inside.area else None
 
 
 def deepest(mask: Mask, click: Point) -> Point | None:

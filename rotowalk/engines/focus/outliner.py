@@ -10,7 +10,7 @@ from rotowalk.engines.focus.corrections import (
     clicked_part,
     corrected,
     deepest,
-    sample_clicks,
+    scribbled_click,
     steadied,
 )
 from rotowalk.engines.focus.sightings import Sighting
@@ -49,6 +49,8 @@ DOUBTFUL_LOGIT = 4.0
 MASK_LOGIT = 8.0
 RIDGES = 0.6
 
+SCRIBBLE_CLICKS = 8
+
 MOST_POINTS = 24
 """The network was trained with few clicks, so it is told only the latest."""
 
@@ -70,9 +72,12 @@ class FocusOutliner(Outliner):
         self._features(frame, self._around(base.box, base.area) if base else self._whole)
 
     def _fill_scribbles(self, frame: int, inside: Mask, outside: Mask) -> Mask:
-        beside = outside.within(self._around(inside.box, inside.box.area).box)
-        points = [*sample_clicks(inside, include=True), *sample_clicks(beside, include=False)]
-        return self._seek(frame, inside.box, inside.box.area, Hints(points))
+        """A click at a time. Given many points along a stroke, the network draws only a part."""
+        mask, points = Mask.empty(), list[Point]()
+        while len(points) < SCRIBBLE_CLICKS and (click := scribbled_click(mask, inside, outside)):
+            points.append(click)
+            mask = self.outline(frame, Prompt(tuple(points)))
+        return mask
 
     def _fill_box(self, frame: int, box: Box) -> Mask:
         found = self._ask(frame, self._around(box, box.area / 2), Hints(box=box)).mask
