@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.editor import Editor, client_of, iou, middle
 from tests.clips import write_video
-from tests.processes import serving
+from tests.processes import eventually, serving
 
 
 def test_the_download_shows_its_progress_and_a_click_made_meanwhile_is_kept(
@@ -29,9 +29,14 @@ def test_the_download_shows_its_progress_and_a_click_made_meanwhile_is_kept(
 
 
 def test_the_server_is_told_of_the_frame_that_a_person_rests_on(editor):
-    def about_frame_2(request):
-        return request.url.endswith("/anticipate") and request.post_data_json["frame"] == 2
+    told = []
 
-    with editor.page.expect_request(about_frame_2) as told:
-        editor.press("ArrowRight", "ArrowRight")
-    assert told.value.response().status == 204
+    def note(route):
+        response = route.fetch()
+        told.append((route.request.post_data_json["frame"], response.status))
+        route.fulfill(response=response)
+
+    editor.page.route("**/anticipate", note)
+    editor.press("ArrowRight", "ArrowRight")
+    eventually(lambda: editor.page.wait_for_timeout(50) or (2, 204) in told)
+    editor.page.unroute_all(behavior="ignoreErrors")

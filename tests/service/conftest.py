@@ -40,6 +40,7 @@ def video(api, clip):
 @pytest.fixture
 def session(api, video):
     path = api.session(video)
+    api.succeeded(api.read(path)["download"])
     yield path
     api.delete(path)
 

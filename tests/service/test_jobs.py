@@ -41,7 +41,7 @@ def test_clicks_and_uploads_do_not_wait_for_a_propagation(api, clip, tracking):
 def test_a_second_propagation_reuses_the_graphs(api, service, clip):
     def cached():
         """An entry that is written again gets a new inode."""
-        return {(path, path.stat().st_ino) for path in service.data.glob("cache/*/*/*")}
+        return {(path, path.stat().st_ino) for path in service.data.glob("cache/*/*")}
 
     session, before = api.session(api.upload(clip.file), engine="harmonic"), cached()
     built = []

@@ -24,7 +24,7 @@ def test_refining_keeps_keyframes_and_makes_masks_stale_and_then_exact(api, clip
 
     sharp = write_video(tmp_path / "a.mp4", clip.images, pix_fmt="yuv444p", options={"crf": "8"})
     video = api.upload(sharp.read_bytes())
-    session = api.session(video, engine="harmonic", quality="fast")
+    session = api.session(video, quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     assert wrong_pixels() > 24
 

@@ -53,7 +53,7 @@ def test_lists_come_newest_first_a_page_at_a_time(api, clip):
     assert [item["id"] for item in first["items"] + second["items"]] == made[::-1]
     assert second["next_cursor"] is None
     assert api.read("/videos", limit=1)["items"] == [video]
-    assert [job["kind"] for job in api.read("/jobs", session_id=made[0])["items"]] == ["graph"]
+    assert [job["kind"] for job in api.read("/jobs", session_id=made[0])["items"]] == ["download"]
 
 
 def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, service, clip):
