@@ -22,6 +22,9 @@ _MICROSECONDS = 10**6
 _RATE_TOLERANCE = 0.002
 """A measured rate this close to the header's differs from it only by rounded timestamps."""
 
+_ALL_BUT_SQUARE = 0.02
+"""A pixel aspect this close to 1 comes from rounding a resized video's sides, and is ignored."""
+
 _RESTART = 4
 """A timestamp that goes back by more frames than this is a new start, and not jitter."""
 
@@ -87,6 +90,7 @@ class _Indexer:
         if not self.count:
             self._orientation = orientation_of(frame)
             aspect = float(self._container.stream.sample_aspect_ratio or 1)
+            aspect = 1 if abs(aspect - 1) <= _ALL_BUT_SQUARE else aspect
             self._size = self._orientation.size(max(1, round(frame.width * aspect)), frame.height)
             self._limits.check_size(*self._size)
         # Streams that refresh gradually flag pictures that still depend on earlier ones.

@@ -61,6 +61,14 @@ def test_pixels_that_are_not_square_are_stretched(tmp_path, degrees, shape):
     assert read_number(np.rot90(frame, -degrees // 90)) == 11
 
 
+def test_pixels_that_a_resize_left_all_but_square_are_kept(tmp_path):
+    def configure(stream):
+        stream.cctx.sample_aspect_ratio = Fraction(191, 189)
+
+    frame = open_video(write_video(tmp_path / "clip.mp4", [PICTURE], configure=configure)).frame(0)
+    assert frame.shape == PICTURE.shape
+
+
 def test_odd_sizes_are_kept_and_frames_are_contiguous_and_read_only(tmp_path):
     images = numbered_frames(3, 97, 63)
     path = write_video(tmp_path / "clip.webm", images, "libvpx-vp9", pix_fmt="yuv420p")
