@@ -147,6 +147,9 @@ class Mask:
         box = Box.around([self.box, other.box])
         return Mask(box, self.crop(box) | other.crop(box))
 
+    def __and__(self, other: "Mask") -> "Mask":
+        return Mask.from_array(self.pixels & other.crop(self.box), *self.box[:2])
+
     def __sub__(self, other: "Mask") -> "Mask":
         return Mask.from_array(self.pixels & ~other.crop(self.box), self.box.x0, self.box.y0)
 

@@ -13,7 +13,9 @@ from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box, Mask
 from rotowalk.sam.grid import SIDES
 from rotowalk.sam.network import Network
+from rotowalk.video.demo import DEMO_CLIP
 from rotowalk.video.memory import ArrayVideo
+from rotowalk.video.reading import open_video
 from tests.clips import BACKGROUND, empty_ground, iou, middle_of, moving_shapes
 
 
@@ -60,6 +62,28 @@ def test_an_object_that_returns_far_away_is_found():
     assert iou(masks[-1], truths[-1]) > 0.9
 
 
+def test_twins_that_pass_close_by_keep_their_identities():
+    (picture,), (shape,) = moving_shapes(1)
+    sprite = Mask.from_array(shape > 0)
+    images, truths = [], []
+    for n in range(16):
+        images.append(empty_ground(240, 120))
+        truths.append(np.zeros((120, 240), np.uint8))
+        for k, place in (1, (60 + 8 * n, 44)), (2, (180 - 8 * n, 42 + sprite.box.height)):
+            there = sprite.centred(*place).to_array(240, 120)
+            images[n][there], truths[n][there] = picture[shape > 0], k
+    first = {k: Mask.from_array(truths[0] == k) for k in (1, 2)}
+    engine = create_engine("focus", "balanced", ArrayVideo(images), None)
+    steps = [e for e in engine.track(Span(range(1, 16), Anchor(0, first))) if isinstance(e, Step)]
+    overlaps = [
+        iou(result.mask.to_array(240, 120), truths[step.frame] == result.object)
+        for step in steps
+        for result in step.results
+    ]
+    assert len(overlaps) == 30
+    assert min(overlaps) > 0.8
+
+
 def test_a_click_that_was_anticipated_on_a_mask_encodes_nothing(looks):
     (image,), (truth,) = moving_shapes(1, 640, 480, objects=2)
     base = Mask.from_array(truth > 0)
@@ -67,6 +91,15 @@ def test_a_click_that_was_anticipated_on_a_mask_encodes_nothing(looks):
     engine.anticipate(0, base)
     engine.outline(0, Prompt((Point(*middle_of(truth == 2), include=False),), base=base))
     assert len(looks) == 1
+
+
+def test_an_excluding_click_far_away_leaves_a_first_click_the_whole_object():
+    video = open_video(DEMO_CLIP)
+    engine = create_engine("focus", "balanced", video, None)
+    click, far = Point(470, 292), Point(215, 150, include=False)
+    alone, both = (engine.outline(0, Prompt(points)) for points in ((click,), (far, click)))
+    assert alone.area > 1000
+    assert both == alone
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 4))

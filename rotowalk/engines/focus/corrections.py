@@ -46,7 +46,7 @@ def steadied(mask: Mask, proposal: Mask, click: Point) -> Mask:
 def scribbled_click(mask: Mask, inside: Mask, outside: Mask) -> Point | None:
     """A click in the middle of the longest stroke that the mask disobeys, if it is long enough."""
     clicks = []
-    for wrong, include in (inside - mask, True), (outside - (outside - mask), False):
+    for wrong, include in (inside - mask, True), (outside & mask, False):
         if wrong:
             _, parts, stats, middles = cv2.connectedComponentsWithStats(wrong.pixels.view(np.uint8))
             largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()

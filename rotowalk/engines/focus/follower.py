@@ -11,6 +11,7 @@ from rotowalk.arrays import Floats, Image
 from rotowalk.engines.focus.carrying import movement
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.expectation import weighed
+from rotowalk.engines.focus.lookalikes import Claim, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.focus.windows import Window, room_for
@@ -37,6 +38,12 @@ class Look(NamedTuple):
     features: Features
     pointer: Floats
     sighting: Sighting
+    expected: Mask
+    """Empty for an object that is lost."""
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.sighting.mask, self.expected)
 
 
 class Follower:
@@ -59,12 +66,19 @@ class Follower:
         return self.look(image, self.last_seen.centred(*centre))
 
     def look(self, image: Image, expected: Mask) -> Look:
-        """Around a mask, and once more if the object turns out to go on beyond that window."""
-        look = self._look(image, _around(expected, self._reach, image), expected)
-        mask = look.sighting.mask
-        if look.window.cuts_off(mask, Box.of(image)):
-            return self._look(image, mask.box.grown(2 * room_for(mask.area)), expected)
+        """What is found away from the expected place counts only if nothing is found there."""
+        look = self._look_around(image, expected)
+        if look.claim.jumped:
+            again = self._look_around(without(image, look.sighting.mask), expected)
+            there = again.sighting.mask and not again.claim.jumped
+            if there and again.sighting.confidence >= RETURN_CONFIDENCE:
+                return again
         return look
+
+    def look_past(self, others: Mask, image: Image, look: Look) -> Look:
+        """The same look again, with other objects out of the picture."""
+        image = without(image, others)
+        return self._look_around(image, look.expected) if look.expected else self._search(image)
 
     def accept(self, look: Look, mask: Mask) -> None:
         """Remember a look, with the part of its mask that the other objects have left it."""
@@ -106,17 +120,26 @@ class Follower:
     def _window(self, image: Image, box: Box) -> Window:
         return Window.showing(box.within(Box.of(image)), self._effort.side)
 
+    def _look_around(self, image: Image, expected: Mask) -> Look:
+        """Around a mask, and once more if the object turns out to go on beyond that window."""
+        look = self._look(image, _around(expected, self._reach, image), expected)
+        mask = look.sighting.mask
+        if look.window.cuts_off(mask, Box.of(image)):
+            return self._look(image, mask.box.grown(2 * room_for(mask.area)), expected)
+        return look
+
     def _search(self, image: Image) -> Look:
         """A small object cannot be seen in the whole frame, so the search keeps starting over."""
         needed = np.max(np.divide(Box.of(image).size, self._reach))
         turn = self._misses % max(2, math.ceil(math.log(needed, WIDENING)) + 1)
-        look = self._look(image, _around(self.last_seen, self._reach * WIDENING**turn, image))
+        box = _around(self.last_seen, self._reach * WIDENING**turn, image)
+        look = self._look(image, box, Mask.empty())
         if look.sighting.mask and turn:
-            look = self.look(image, look.sighting.mask)
+            look = self._look_around(image, look.sighting.mask)._replace(expected=Mask.empty())
         sure = look.sighting.confidence >= RETURN_CONFIDENCE
         return look if sure else look._replace(sighting=Sighting.nothing())
 
-    def _look(self, image: Image, box: Box, expected: Mask | None = None) -> Look:
+    def _look(self, image: Image, box: Box, expected: Mask) -> Look:
         window = self._window(image, box)
         features = self._network.encode(window.cut(image))
         guesses = self._past.recall(self._network, features)
@@ -125,7 +148,7 @@ class Follower:
             guess = guesses.logits[best], guesses.ious[best]
             sighting = Sighting.guessed(window.box, *guess, self._effort.ridges)
             sighting = weighed(sighting, expected) if expected else sighting
-        return Look(window, features, guesses.pointers[best], sighting)
+        return Look(window, features, guesses.pointers[best], sighting, expected)
 
 
 def _reach(mask: Mask) -> Floats:

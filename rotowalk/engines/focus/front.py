@@ -5,13 +5,17 @@ can be trusted, and from another look where it cannot.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
+from rotowalk.arrays import Image
 from rotowalk.engines.engine import Anchor, Result, Step
 from rotowalk.engines.focus.carrying import Seen, between
 from rotowalk.engines.focus.efforts import Effort
-from rotowalk.engines.focus.follower import Follower
+from rotowalk.engines.focus.follower import Follower, Look
+from rotowalk.engines.focus.lookalikes import Claim, stolen
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.packing import Arrays, nest, unnest
 from rotowalk.masks import Mask
@@ -46,8 +50,9 @@ class Front:
         reached = dict.fromkeys(self._followers, 0)
         for at in range(1, len(frames) + 1):
             due = [k for k in reached if at - reached[k] >= self._strides[k] or at == len(frames)]
-            self._look({k: reached[k] for k in due}, at)
-            reached |= dict.fromkeys(due, at)
+            looks = self._look(due, reached, at)
+            self._accept(looks, reached, at)
+            reached |= dict.fromkeys(looks, at)
         steps = list(map(self._step, frames, self._found[1:]))
         self._frame, self.done = frames[-1], self.done + len(frames)
         for result in (result for step in steps for result in step.results):
@@ -72,27 +77,42 @@ class Front:
             follower.restore(part)
             self._strides[k], self._found[-1][k] = int(part["stride"]), Sighting.restore(part)
 
-    def _look(self, since: Mapping[int, int], at: int) -> None:
-        """At some objects, each with the place where it was last looked at."""
-        looks = {
-            k: self._followers[k].look_ahead(self._images[before], self._images[at])
-            for k, before in since.items()
-        }
+    def _look(self, due: Sequence[int], reached: Mapping[int, int], at: int) -> dict[int, Look]:
+        """At some objects and those that they touch. `reached` is where each was last looked at."""
+        looks: dict[int, Look] = {}
+        image, waiting = self._images[at], list(due)
+        for k in waiting:
+            looks[k] = self._followers[k].look_ahead(self._images[reached[k]], image)
+            waiting += [j for j in self._touched(looks[k].sighting.mask) if j not in waiting]
+        claims = {k: look.claim for k, look in looks.items()}
+        return {k: self._kept_apart(k, look, image, claims) for k, look in looks.items()}
+
+    def _kept_apart(self, k: int, look: Look, image: Image, claims: Mapping[int, Claim]) -> Look:
+        """Another look, if this one has taken other objects for its own."""
+        thefts = (stolen(look.claim, theirs) for j, theirs in claims.items() if j != k)
+        others = reduce(or_, thefts, Mask.empty())
+        return self._followers[k].look_past(others, image, look) if others else look
+
+    def _accept(self, looks: Mapping[int, Look], reached: Mapping[int, int], at: int) -> None:
+        """Fill in the frames behind these looks, and choose when to look next."""
         self._found[at] = {k: look.sighting for k, look in looks.items()}
         for k, mask in settle(self._found[at]).items():
             self._followers[k].accept(looks[k], mask)
-        for k, before in since.items():
-            gap, allowed = at - before, 1 - self._effort.agreement
-            disagreement = 1 - self._fill(k, before, at)
+        for k in looks:
+            gap, allowed = at - reached[k], 1 - self._effort.agreement
+            disagreement = 1 - self._fill(k, reached[k], at)
             if disagreement > allowed:
                 self._strides[k] = gap // 2
             elif disagreement <= LENGTHENING * allowed:
                 self._strides[k] = min(max(self._strides[k], 2 * gap), self._effort.stride)
-        visible = {k: self._followers[k].last_seen for k in since if looks[k].sighting.mask}
-        for k, mask in visible.items():
-            for j, other in self._followers.items():
-                if j != k and _near(mask, other.last_seen):
-                    self._strides[k] = self._strides[j] = 1
+        for k, look in looks.items():
+            if look.sighting.mask and len(near := self._touched(self._followers[k].last_seen)) > 1:
+                self._strides |= dict.fromkeys(near, 1)
+
+    def _touched(self, mask: Mask) -> list[int]:
+        """The objects that were last seen at this mask."""
+        box = mask.box.grown(TOUCHING)
+        return [k for k, each in self._followers.items() if mask and each.last_seen.within(box)]
 
     def _fill(self, k: int, first: int, last: int) -> float:
         """Find an object between two places, and give how well they agreed on the middle one."""
@@ -108,7 +128,9 @@ class Front:
         if agreement < self._effort.agreement:
             centre = np.mean([mask.box.centre for mask in visible], axis=0)
             expected = visible[0].centred(*centre) | visible[-1].centred(*centre)
-            sighting = self._followers[k].look(self._images[middle], expected).sighting
+            look = self._followers[k].look(self._images[middle], expected)
+            claims = {j: Claim(f.last_seen, f.last_seen) for j, f in self._followers.items()}
+            sighting = self._kept_apart(k, look, self._images[middle], claims).sighting
         self._found[middle][k] = sighting
         self._fill(k, first, middle)
         self._fill(k, middle, last)
@@ -120,7 +142,3 @@ class Front:
             for k, mask in sorted(settle(sightings).items())
         )
         return Step(frame, tuple(results))
-
-
-def _near(mask: Mask, other: Mask) -> bool:
-    return bool(other.within(mask.box.grown(TOUCHING)))

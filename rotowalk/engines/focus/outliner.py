@@ -98,8 +98,12 @@ class FocusOutliner(Outliner):
         return steadied(mask, found, click)
 
     def _first_click(self, frame: int, click: Point, points: Sequence[Point]) -> Mask:
-        everything = self._ask(frame, self._whole, Hints(points)).mask
-        glimpsed = clicked_part(everything, click)
+        # Told of excluding clicks as well, the network draws a part, so they wait until needed.
+        for told in [click], points:
+            everything = self._ask(frame, self._whole, Hints(told)).mask
+            glimpsed = clicked_part(everything, click)
+            if not any(glimpsed.covers(p.x, p.y) for p in points if not p.include):
+                break
         tiny = glimpsed.area < self._least_seen
         scenery = everything.box.area > SPRAWL * self._bounds.area
         if self._whole.shrink > 1 and (tiny or scenery):
