@@ -16,10 +16,11 @@ def test_a_mask_survives_cropping_and_storage(pixels):
 
 
 @given(pictures, pictures)
-def test_union_and_difference_match_numpy(one, other):
+def test_union_difference_and_intersection_match_numpy(one, other):
     a, b = Mask.from_array(one), Mask.from_array(other)
     assert a | b == Mask.from_array(one | other)
     assert a - b == Mask.from_array(one & ~other)
+    assert a & b == Mask.from_array(one & other)
 
 
 def test_the_stored_form_is_stable():

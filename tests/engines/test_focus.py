@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span, Step
+from rotowalk.engines.focus.lookalikes import Claim, stolen, without
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.focus.windows import Window
 from rotowalk.keyframes import Point, Prompt
@@ -62,26 +63,54 @@ def test_an_object_that_returns_far_away_is_found():
     assert iou(masks[-1], truths[-1]) > 0.9
 
 
-def test_twins_that_pass_close_by_keep_their_identities():
+@pytest.mark.parametrize("tracked", [(1,), (1, 2)])
+def test_an_object_that_changes_is_not_left_for_a_twin_that_looks_as_it_did(tracked):
     (picture,), (shape,) = moving_shapes(1)
-    sprite = Mask.from_array(shape > 0)
-    images, truths = [], []
-    for n in range(16):
-        images.append(empty_ground(240, 120))
-        truths.append(np.zeros((120, 240), np.uint8))
-        for k, place in (1, (60 + 8 * n, 44)), (2, (180 - 8 * n, 42 + sprite.box.height)):
-            there = sprite.centred(*place).to_array(240, 120)
-            images[n][there], truths[n][there] = picture[shape > 0], k
-    first = {k: Mask.from_array(truths[0] == k) for k in (1, 2)}
+    sprite, skin = Mask.from_array(shape > 0), picture[shape > 0]
+    images, truths = [empty_ground(240, 140) for _ in range(12)], np.zeros((12, 140, 240), int)
+    for n, image in enumerate(images):
+        for k, place in (1, (100, 45)), (2, (max(105, 205 - 20 * n), 84)):
+            there = sprite.centred(*place).to_array(240, 140)
+            image[there], truths[n][there] = skin * (0.6 if k == 1 and n > 6 else 1), k
+    first = {k: Mask.from_array(truths[0] == k) for k in tracked}
     engine = create_engine("focus", "balanced", ArrayVideo(images), None)
-    steps = [e for e in engine.track(Span(range(1, 16), Anchor(0, first))) if isinstance(e, Step)]
+    steps = [e for e in engine.track(Span(range(1, 12), Anchor(0, first))) if isinstance(e, Step)]
     overlaps = [
-        iou(result.mask.to_array(240, 120), truths[step.frame] == result.object)
+        iou(result.mask.to_array(240, 140), truths[step.frame] == result.object)
         for step in steps
         for result in step.results
     ]
-    assert len(overlaps) == 30
+    assert len(overlaps) == 11 * len(tracked)
     assert min(overlaps) > 0.8
+
+
+def strip(start, stop):
+    return Mask.from_array(np.ones((10, stop - start), bool), start, 0)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "hidden"),
+    [
+        # Each is what was found, and what was expected.
+        ([(0, 20), (0, 20)], [(20, 40), (20, 40)], (0, 0)),
+        ([(20, 40), (0, 20)], [(20, 40), (20, 40)], (20, 40)),
+        ([(0, 40), (0, 20)], [(20, 40), (20, 40)], (20, 40)),
+        ([(0, 20), (0, 20)], [(0, 40), (20, 40)], (0, 0)),
+        ([(0, 40), (0, 20)], [(0, 40), (20, 40)], (20, 40)),
+        ([(0, 32), (0, 20)], [(0, 32), (12, 32)], (0, 0)),
+    ],
+    ids=["side by side", "jumped", "has both", "they have both", "both have both", "crossing"],
+)
+def test_another_object_is_painted_out_only_where_it_is_clearly_theirs(ours, theirs, hidden):
+    claims = (Claim(*(strip(*ends) for ends in each)) for each in (ours, theirs))
+    assert stolen(*claims) == strip(*hidden)
+
+
+def test_what_is_painted_out_takes_the_colour_around_it():
+    plain = np.full((30, 60, 3), BACKGROUND, np.uint8)
+    marked = plain.copy()
+    marked[:10, 20:40] = 255
+    assert np.array_equal(without(marked, strip(20, 40)), plain)
 
 
 def test_a_click_that_was_anticipated_on_a_mask_encodes_nothing(looks):

@@ -11,7 +11,7 @@ from rotowalk.arrays import Floats, Image
 from rotowalk.engines.focus.carrying import movement
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.expectation import weighed
-from rotowalk.engines.focus.lookalikes import Claim, without
+from rotowalk.engines.focus.lookalikes import Claim, apart, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.focus.windows import Window, room_for
@@ -68,10 +68,9 @@ class Follower:
     def look(self, image: Image, expected: Mask) -> Look:
         """What is found away from the expected place counts only if nothing is found there."""
         look = self._look_around(image, expected)
-        if look.claim.jumped:
+        if look.sighting.mask and apart(*look.claim):
             again = self._look_around(without(image, look.sighting.mask), expected)
-            there = again.sighting.mask and not again.claim.jumped
-            if there and again.sighting.confidence >= RETURN_CONFIDENCE:
+            if not apart(*again.claim) and again.sighting.confidence >= RETURN_CONFIDENCE:
                 return again
         return look
 

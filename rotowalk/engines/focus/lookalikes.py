@@ -8,11 +8,17 @@ import numpy as np
 from rotowalk.arrays import Floats, Image
 from rotowalk.masks import Box, Mask
 
-JUMP = 0.2
-"""A mask that shares less than this with the expected one is somewhere else."""
+APART = 0.25
+"""Two masks that share no more than this part of the smaller are in different places."""
 
 THEFT = 0.3
 """A mask that has this much of another object has mistaken it for its own."""
+
+COLLIDING = 0.1
+"""Objects whose expected masks overlap by more than this are moving into one another."""
+
+FORESEEN = 0.8
+"""Two objects that cover this much of their expected masks are where they were expected."""
 
 FRINGE = 0.08
 """What is painted over reaches beyond a mask by this part of its size."""
@@ -22,34 +28,37 @@ class Claim(NamedTuple):
     found: Mask
     expected: Mask
 
-    @property
-    def jumped(self) -> bool:
-        return (self.found & self.expected).area < JUMP * min(self.found.area, self.expected.area)
+
+def apart(mask: Mask, other: Mask) -> bool:
+    return (mask & other).area <= APART * min(mask.area, other.area)
 
 
 def stolen(ours: Claim, theirs: Claim) -> Mask:
-    """The other object, if our mask has much of it. A pixel is theirs if it is nearer to them."""
-    shared = ours.found & theirs.found
-    if not theirs.expected or shared.area <= THEFT * theirs.expected.area:
+    """The other object, if our mask has much of it and it is clear which pixels are whose."""
+    if not 0 < THEFT * theirs.expected.area < (ours.found & theirs.found).area:
         return Mask.empty()
-    either = ours.found | theirs.found
-    box = (either | ours.expected | theirs.expected).box
+    if apart(theirs.found, ours.expected):
+        return theirs.found
+    found, expected = ours.found | theirs.found, ours.expected | theirs.expected
+    least = min(ours.expected.area, theirs.expected.area)
+    colliding = (ours.expected & theirs.expected).area > COLLIDING * least
+    foreseen = (found & expected).area >= FORESEEN * expected.area
+    if colliding or not foreseen or apart(ours.found, theirs.expected):
+        return Mask.empty()  # One may be passing behind the other, so appearance must decide.
+    box = (found | expected).box
     nearer = _distances(theirs.expected, box) < _distances(ours.expected, box)
-    other = Mask.from_array(either.crop(box) & nearer, *box[:2])
-    enough = max(THEFT * theirs.expected.area, shared.area / 3)
-    return other if (shared & other).area > enough else Mask.empty()
+    return Mask.from_array(found.crop(box) & nearer, *box[:2])
 
 
 def without(image: Image, mask: Mask) -> Image:
     """A copy in which the mask has the colour of its surroundings."""
     fringe = max(2, round(FRINGE * mask.area**0.5))
-    box = mask.box.grown(2 * fringe).within(Box.of(image))
-    distances, copy = _distances(mask, box), image.copy()
+    box, copy = mask.box.grown(2 * fringe).within(Box.of(image)), image.copy()
+    distances = _distances(mask, box)
     ring = image[box.slices][(distances > fringe) & (distances <= 2 * fringe)]
     copy[box.slices][distances <= fringe] = np.median(ring, axis=0) if len(ring) else 0
     return copy
 
 
 def _distances(mask: Mask, box: Box) -> Floats:
-    """From each pixel of the box to the mask. To an empty mask, further than across any frame."""
     return np.asarray(cv2.distanceTransform((~mask.crop(box)).view(np.uint8), cv2.DIST_L2, 3))
