@@ -12,6 +12,9 @@ CELL = 32
 
 FINE, MIDDLE, COARSE = 8, 4, 2
 
+CHANNELS, MEMORY_CHANNELS = 256, 64
+"""Of a coarse token, and of what is remembered of one."""
+
 GROUP_SIDE = 7
 """In cells. The encoder's later stages were trained to attend within squares of this side."""
 

@@ -11,12 +11,9 @@ import cv2
 import numpy as np
 
 from rotowalk.arrays import Floats, Image
-from rotowalk.sam.grid import CELL, COARSE, FINE, Grid
+from rotowalk.sam.grid import CELL, CHANNELS, COARSE, FINE, MEMORY_CHANNELS, Grid
 from rotowalk.sam.places import fourier_places, rotations, sine_ages, sine_places
 from rotowalk.sam.runtime import Part
-
-CHANNELS = 256
-MEMORY_CHANNELS = 64
 
 OLDEST_POINTER = 15
 

@@ -38,7 +38,7 @@ class Still:
     @classmethod
     def build(cls, frame: Image, box: Box, side: int) -> "Still":
         """A graph of `box`, shrunk until the geometric mean of its sides is at most `side`."""
-        bounds = Box(0, 0, frame.shape[1], frame.shape[0])
+        bounds = Box.of(frame)
         box = box.within(bounds)
         view = View(box, max(1.0, (box.width * box.height) ** 0.5 / side))
         lab = to_lab(view.cut(frame))

@@ -73,7 +73,7 @@ class Patch:
         reach = max(LEAST_REACH, REACH * mask.area**0.5)
         framed = np.pad(mask.pixels, 1)
         perimeter = sum(np.count_nonzero(np.diff(framed, axis=axis)) for axis in (0, 1))
-        bounds = Box(0, 0, frame.shape[1], frame.shape[0])
+        bounds = Box.of(frame)
         shrink = 1.0
         while True:
             seen = float(np.clip(reach / shrink, LEAST_REACH, MOST_REACH))

@@ -5,8 +5,8 @@ from onnx_ir import Model, Value
 
 from rotowalk.sam.graphs.sketch import Sketch
 from rotowalk.sam.graphs.weights import Weights
+from rotowalk.sam.grid import CHANNELS
 
-CHANNELS = 256
 HEADS = 8
 MASKS = 4
 

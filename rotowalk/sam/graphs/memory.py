@@ -4,9 +4,7 @@ from onnx_ir import Model, Value
 
 from rotowalk.sam.graphs.sketch import Sketch
 from rotowalk.sam.graphs.weights import Weights
-
-CHANNELS = 256
-MEMORY_CHANNELS = 64
+from rotowalk.sam.grid import CHANNELS, MEMORY_CHANNELS
 
 
 def memory_encoder(g: Sketch, checkpoint: Weights) -> Model:
