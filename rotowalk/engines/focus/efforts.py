@@ -16,6 +16,8 @@ class Effort(NamedTuple):
     """The IoU at which two masks that the flow brings to a frame save the network a look."""
     ridges: float = 0.6
     """Coarse masks lose thin parts, so ridges in the log odds grow by this part of their height."""
+    bias: float = 0.2
+    """In log odds. The network draws coarse masks a little too tight."""
     aims: bool = True
     """The window is moved by the flow before it is cut."""
 
@@ -23,5 +25,5 @@ class Effort(NamedTuple):
 EFFORTS = {
     "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.8),
     "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92),
-    "best": Effort(side=768, memories=4, reach=1, stride=1, agreement=1.0),
+    "best": Effort(side=896, memories=4, reach=1, stride=1, agreement=1.0, ridges=0.5, bias=0),
 }

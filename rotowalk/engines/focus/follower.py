@@ -145,7 +145,7 @@ class Follower:
         best, sighting = guesses.likeliest, Sighting.nothing()
         if guesses.presence > 0:
             guess = guesses.logits[best], guesses.ious[best]
-            sighting = Sighting.guessed(window.box, *guess, self._effort.ridges)
+            sighting = Sighting.guessed(window.box, *guess, self._effort)
             sighting = weighed(sighting, expected) if expected else sighting
         return Look(window, features, guesses.pointers[best], sighting, expected)
 

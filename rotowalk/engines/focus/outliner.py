@@ -13,6 +13,7 @@ from rotowalk.engines.focus.corrections import (
     scribbled_click,
     steadied,
 )
+from rotowalk.engines.focus.efforts import EFFORTS
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.focus.windows import Window, room_for
 from rotowalk.engines.outlining.outliner import Outliner, pixels_of, standing
@@ -47,7 +48,6 @@ SURE_PART = 0.8
 DOUBTFUL_LOGIT = 4.0
 
 MASK_LOGIT = 8.0
-RIDGES = 0.6
 
 SCRIBBLE_CLICKS = 8
 
@@ -154,7 +154,7 @@ class FocusOutliner(Outliner):
         guesses = load_network().prompt(self._features(frame, window), places, logits)
         guesses.logits[1] += WHOLE_BIAS * (len(places) == 1)
         clear, whole, *parts = (
-            Sighting.guessed(window.box, plane, iou, RIDGES)
+            Sighting.guessed(window.box, plane, iou, EFFORTS["balanced"])
             for plane, iou in zip(guesses.logits, guesses.ious, strict=True)
         )
         ranked = sorted([whole, *parts], key=lambda each: -each.confidence)

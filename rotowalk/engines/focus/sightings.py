@@ -10,6 +10,7 @@ from scipy.special import entr, expit
 
 from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
+from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.packing import Arrays
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
@@ -18,9 +19,6 @@ SURE = 12.0
 """The log odds of a pixel that is beyond doubt."""
 
 CLAIM_SMOOTHING = 1.0
-
-BIAS = 0.2
-"""In log odds. The network draws its masks a little too tight."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +39,10 @@ class Sighting:
         return cls(Box(0, 0, 1, 1), np.full((1, 1), -SURE, np.float32), 0.0)
 
     @classmethod
-    def guessed(cls, box: Box, logits: Floats, confidence: float, ridges: float) -> "Sighting":
+    def guessed(cls, box: Box, logits: Floats, confidence: float, effort: Effort) -> "Sighting":
         heights = cv2.morphologyEx(logits, cv2.MORPH_TOPHAT, np.ones((3, 3), np.uint8))
-        return cls(box, np.asarray(logits + ridges * heights + BIAS, np.float32), float(confidence))
+        raised = logits + effort.ridges * heights + effort.bias
+        return cls(box, np.asarray(raised, np.float32), float(confidence))
 
     def sampled(self, box: Box, size: tuple[int, int] | None = None) -> Floats:
         """The log odds over any box of the frame, by default at the frame's resolution."""
