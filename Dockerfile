@@ -1,9 +1,9 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 RUN python -m venv /opt/rotowalk
 COPY . /source
 RUN /opt/rotowalk/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/rotowalk /opt/rotowalk
 RUN useradd --uid 1000 --create-home rotowalk && install -d -o rotowalk -m 700 /data
 # Numba keeps compiled code beside the source unless told otherwise, and that is read-only here.

@@ -86,7 +86,7 @@ def main() -> None:
     medians = {
         name: (float(np.median(ms)), float(np.median(ms[:, 0]))) for name, ms in runs.items()
     }
-    rows = [(name, *map(round, (*medians[name], ms.max()))) for name, ms in runs.items()]
+    rows = [(name, *map(round, (*medians[name], float(ms.max())))) for name, ms in runs.items()]
     print_table(("ms", "median", "median first click", "slowest"), rows)
     targets = {}
     for name, factor in ("idle", 1), ("during a propagation", 2):

@@ -24,7 +24,7 @@ class Setting(NamedTuple):
     refine: bool = False
 
     @classmethod
-    def of(cls, chosen: argparse.Namespace) -> "Setting":
+    def of(cls, chosen: argparse.Namespace) -> Setting:
         return cls(chosen.engine, chosen.quality, chosen.refine)
 
     def __str__(self) -> str:

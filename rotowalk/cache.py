@@ -31,7 +31,7 @@ class Cache:
         self._root = self._folder = folder
         self._quota = quota
 
-    def within(self, name: str) -> "Cache":
+    def within(self, name: str) -> Cache:
         """A namespace under the same quota."""
         inner = copy.copy(self)
         inner._folder = self._folder / f"in-{_digest(name)[:16]}"

@@ -50,18 +50,18 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y0, self.y1), slice(self.x0, self.x1)
 
-    def grown(self, margin: int) -> "Box":
+    def grown(self, margin: int) -> Box:
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
-    def snapped(self, step: int) -> "Box":
+    def snapped(self, step: int) -> Box:
         """Grown until its edges are multiples of `step`."""
         x0, y0, x1, y1 = self
         return Box(x0 - x0 % step, y0 - y0 % step, x1 + -x1 % step, y1 + -y1 % step)
 
-    def moved(self, dx: int, dy: int) -> "Box":
+    def moved(self, dx: int, dy: int) -> Box:
         return Box(self.x0 + dx, self.y0 + dy, self.x1 + dx, self.y1 + dy)
 
-    def within(self, other: "Box") -> "Box":
+    def within(self, other: Box) -> Box:
         """The part inside `other`, which may have no pixels."""
         x0, y0 = max(self.x0, other.x0), max(self.y0, other.y0)
         return Box(x0, y0, max(x0, min(self.x1, other.x1)), max(y0, min(self.y1, other.y1)))
@@ -71,7 +71,7 @@ class Box(NamedTuple):
         return cls(0, 0, image.shape[1], image.shape[0])
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> Self:
+    def around(cls, boxes: Iterable[Box]) -> Self:
         x0, y0, x1, y1 = zip(*boxes, strict=True)
         return cls(min(x0), min(y0), max(x1), max(y1))
 
@@ -108,12 +108,12 @@ class Mask:
             pixels[shared.moved(-window.x0, -window.y0).slices] = self.pixels[source.slices]
         return pixels
 
-    def centred(self, x: float, y: float) -> "Mask":
+    def centred(self, x: float, y: float) -> Mask:
         """Moved until its box has its centre there."""
         now_x, now_y = self.box.centre
         return Mask(self.box.moved(round(x - now_x), round(y - now_y)), self.pixels)
 
-    def within(self, window: Box) -> "Mask":
+    def within(self, window: Box) -> Mask:
         shared = self.box.within(window)
         return Mask.from_array(self.crop(shared), shared.x0, shared.y0)
 
@@ -141,16 +141,16 @@ class Mask:
     def covers(self, x: int, y: int) -> bool:
         return bool(self.crop(Box(x, y, x + 1, y + 1)).item())
 
-    def __or__(self, other: "Mask") -> "Mask":
+    def __or__(self, other: Mask) -> Mask:
         if not (self and other):
             return self or other
         box = Box.around([self.box, other.box])
         return Mask(box, self.crop(box) | other.crop(box))
 
-    def __and__(self, other: "Mask") -> "Mask":
+    def __and__(self, other: Mask) -> Mask:
         return Mask.from_array(self.pixels & other.crop(self.box), *self.box[:2])
 
-    def __sub__(self, other: "Mask") -> "Mask":
+    def __sub__(self, other: Mask) -> Mask:
         return Mask.from_array(self.pixels & ~other.crop(self.box), self.box.x0, self.box.y0)
 
     def __hash__(self) -> int:

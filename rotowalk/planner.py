@@ -66,7 +66,7 @@ def plan(
 
 def run(
     engine: Engine, spans: Sequence[Span], checkpoint: Checkpoint | None = None
-) -> Generator[Step | Checkpoint, None, None]:
+) -> Generator[Step | Checkpoint]:
     """Track each span in turn: one step for each of its frames, and a checkpoint now and then.
 
     Given one of those checkpoints and the same spans, it yields exactly what followed it.

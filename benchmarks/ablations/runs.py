@@ -29,7 +29,7 @@ class Excerpt:
     truths: Sequence[Bools]
 
     @classmethod
-    def of(cls, clip: Clip) -> "Excerpt":
+    def of(cls, clip: Clip) -> Excerpt:
         with closing(open_video(clip.images)) as source:
             video = ArrayVideo([source.frame(n) for n in range(FRAMES)])
         return cls(video, [labels > 0 for labels in read_masks(clip.masks)[:FRAMES]])

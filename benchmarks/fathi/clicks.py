@@ -44,7 +44,7 @@ class Field:
         inverse = np.ascontiguousarray(factors.solve(np.eye(nodes, count))[:count].T)
         return cls(soft, inverse, areas, np.ones(count, bool))
 
-    def labelled(self, node: int, label: bool) -> "Field":
+    def labelled(self, node: int, label: bool) -> Field:
         pull = self.inverse[node] / self.inverse[node, node]
         return Field(
             self.soft + (label - self.soft[node]) * pull,

@@ -24,7 +24,7 @@ def plot_curves(
         axes.spines[["top", "right"]].set_visible(False)
         for (name, errors), (colour, marker) in zip(curves.items(), STYLES, strict=True):
             axes.plot(clicks, errors, color=colour, marker=marker, markersize=4, label=name)
-        axes.set_ylim(0, 1.1 * max(errors.max() for errors in curves.values()))
+        axes.set_ylim(0, 1.1 * max(float(errors.max()) for errors in curves.values()))
     lines = figure.axes[0].get_lines()
     figure.legend(handles=lines, loc="outside upper center", ncols=len(lines), frameon=False)
     figure.supxlabel("clicks", fontsize="medium")

@@ -84,7 +84,9 @@ def print_by_clip(
         return [f"{value:.0f}" for value in (*values, total(values))]
 
     columns = [
-        map("{} ({})".format, cells(values), cells(paper[name])) if name in paper else cells(values)
+        map("{} ({})".format, cells(values), cells(paper[name]), strict=True)
+        if name in paper
+        else cells(values)
         for name, values in ours.items()
     ]
     print_table(("clip", *ours), zip([*FATHI_ERRORS, total_name], *columns, strict=True))

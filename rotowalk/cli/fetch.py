@@ -22,7 +22,7 @@ def fetch() -> None:
     typer.echo(folder)
 
 
-def fetch_for(engine: str, bars: "Progress") -> None:
+def fetch_for(engine: str, bars: Progress) -> None:
     from rotowalk.cli.progress import follow
 
     megabytes = ((done // 10**6, total // 10**6) for done, total in fetching(engine))

@@ -4,11 +4,11 @@ import json
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import typer
 
-Input: TypeAlias = Annotated[
+Input = Annotated[
     Path, typer.Argument(metavar="INPUT", help="A video, or a folder or zip of images.")
 ]
 

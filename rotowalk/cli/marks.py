@@ -25,7 +25,7 @@ class Marks:
     boxes: list[tuple[int, int, Box]]
 
     @classmethod
-    def parse(cls, masks: Sequence[str], clicks: Sequence[str], boxes: Sequence[str]) -> "Marks":
+    def parse(cls, masks: Sequence[str], clicks: Sequence[str], boxes: Sequence[str]) -> Marks:
         if not (masks or clicks or boxes):
             raise NoKeyframe("there is no keyframe to track from: give --mask, --click or --box")
         spots = [_place("--click", "X,Y", text) for text in clicks]

@@ -99,13 +99,13 @@ def token(
     typer.echo(secret)
 
 
-def _settings(**options: object) -> "Settings":
+def _settings(**options: object) -> Settings:
     from rotowalk.settings import load_settings
 
     return load_settings(**options)
 
 
-def _open(settings: "Settings") -> "closing[Store]":
+def _open(settings: Settings) -> closing[Store]:
     from rotowalk.store.store import open_store
 
     return closing(open_store(settings))
@@ -119,7 +119,7 @@ def _until_stopped() -> Iterator[None]:
         yield
 
 
-def _listen(settings: "Settings") -> socket.socket:
+def _listen(settings: Settings) -> socket.socket:
     """Take the port before anything else starts. Connections wait until the server is up."""
     from rotowalk.store.errors import CannotStart
 
@@ -137,7 +137,7 @@ def _listen(settings: "Settings") -> socket.socket:
     return listener
 
 
-def _greet(store: "Store", url: str) -> None:
+def _greet(store: Store, url: str) -> None:
     """A log may be read by others, so it gets a sign-in link only until the owner has signed in."""
     from rotowalk.store import accounts
 

@@ -62,13 +62,13 @@ def fetching(name: str) -> Iterator[tuple[int, int]]:
 
 
 def create_engine(
-    name: str, quality: str, video: "Video", cache: "Cache | None", refine: bool = False
-) -> "Engine":
+    name: str, quality: str, video: Video, cache: Cache | None, refine: bool = False
+) -> Engine:
     """An engine for one video. `cache` must hold nothing of any other video."""
     check_engine(name, quality)
     engine_class = resolve_name(ENGINES[name].path)
 
-    def create(frames: "Video") -> "Engine":
+    def create(frames: Video) -> Engine:
         engine: Engine = engine_class(frames, quality, cache)
         return engine
 

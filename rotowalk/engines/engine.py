@@ -44,7 +44,7 @@ class Result:
     """The x and y at which a click would settle most."""
 
     @classmethod
-    def lost(cls, number: int, last: Mask) -> "Result":
+    def lost(cls, number: int, last: Mask) -> Result:
         """For an object that was not found: a toss-up over all that it last covered."""
         x, y = last.box.centre
         return cls(number, Mask.empty(), 0.0, last.area * math.log(2), (int(x), int(y)))
@@ -82,7 +82,7 @@ class Engine(Protocol):
 
     def track(
         self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint, None, None]:
+    ) -> Generator[Step | Checkpoint]:
         """A step for each frame of the span, and a checkpoint now and then.
 
         Steps lead away from the seed. With a goal, those from the two ends are interleaved, so

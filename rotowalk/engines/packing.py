@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from io import BytesIO
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 
 
 def pack(arrays: Arrays) -> bytes:

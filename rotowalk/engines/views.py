@@ -1,6 +1,6 @@
 """Windows on a frame, so that an engine spends its pixels near the object."""
 
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from rotowalk.arrays import Floats, Image
 from rotowalk.masks import Box, Mask
-
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 SHRINKS = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0)
 
@@ -29,7 +27,7 @@ class View(NamedTuple):
     shrink: float
 
     @classmethod
-    def covering(cls, box: Box, shrink: float, frame: Box) -> "View":
+    def covering(cls, box: Box, shrink: float, frame: Box) -> View:
         return cls(box.snapped(int(GRID * shrink)).within(frame), shrink)
 
     @property
@@ -63,13 +61,13 @@ class View(NamedTuple):
         return np.array([[sx, 0, x0], [0, sy, y0], [0, 0, 1]])
 
 
-def values_at(values: NDArray[Scalar], points: Floats) -> NDArray[Scalar]:
+def values_at[Scalar: np.generic](values: NDArray[Scalar], points: Floats) -> NDArray[Scalar]:
     """A map's values at the pixels nearest to some (x, y) rows."""
     x, y = np.rint(points).astype(np.intp).clip(0, np.array(values.shape[1::-1]) - 1).T
     return np.asarray(values[y, x])
 
 
-def _resized(values: NDArray[Scalar], size: tuple[int, int]) -> NDArray[Scalar]:
+def _resized[Scalar: np.generic](values: NDArray[Scalar], size: tuple[int, int]) -> NDArray[Scalar]:
     method = cv2.INTER_AREA if size[0] < values.shape[1] else cv2.INTER_LINEAR
     resized = cv2.resize(cast(Floats, values), size, interpolation=method)
     return np.asarray(resized, values.dtype)

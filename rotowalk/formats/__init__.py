@@ -23,7 +23,7 @@ class Format:
     module: str
     """Imported on first use, so that listing the formats is quick."""
 
-    def write(self, annotation: "Annotation", path: Path) -> Generator[int, None, None]:
+    def write(self, annotation: Annotation, path: Path) -> Generator[int]:
         """Export, yielding the number of frames done.
 
         The destination is checked before any labels are asked for. An error, or closing the

@@ -7,7 +7,7 @@ from pathlib import Path
 from rotowalk.formats.destination import drafted
 
 
-def zip_folder(folder: Path, path: Path) -> Generator[None, None, None]:
+def zip_folder(folder: Path, path: Path) -> Generator[None]:
     """Zip what is in the folder, in order of name, with no folder on top. Yields for each file."""
     with drafted(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for file in sorted(folder.rglob("*")):

@@ -109,5 +109,5 @@ def _is_overlay(path: Path) -> bool:
     try:
         with closing(Container(path, DEFAULT_LIMITS)) as container:
             return container.comment == _COMMENT
-    except (BadVideo, OSError):
+    except BadVideo, OSError:
         return False

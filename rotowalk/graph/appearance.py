@@ -36,7 +36,7 @@ class Codebook:
     textures: Floats
 
     @classmethod
-    def fit(cls, images: Sequence[Image]) -> "Codebook":
+    def fit(cls, images: Sequence[Image]) -> Codebook:
         random = np.random.default_rng(0)
         cells, counts = np.unique(
             np.concatenate([_colour_cells(image).ravel() for image in images]), return_counts=True

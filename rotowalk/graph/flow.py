@@ -1,13 +1,11 @@
 """Correspondence between two pictures: dense optical flow, and sparse SIFT matches."""
 
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
 
 from rotowalk.arrays import Floats, Image
-
-Plane = TypeVar("Plane", Floats, Image)
 
 MIN_SIDE = 32
 """DIS cannot take a smaller picture, so those are padded."""
@@ -57,7 +55,7 @@ def dominant_motion(flow: Floats) -> Floats:
     return np.asarray(cv2.transform(grid, motion) - grid, np.float32)
 
 
-def warped(other: Plane, flow: Floats) -> Plane:
+def warped[Plane: (Floats, Image)](other: Plane, flow: Floats) -> Plane:
     """For each pixel, the value at the place in `other` that the flow gives it."""
     places = pixel_grid(*flow.shape[:2]) + flow
     return cast(Plane, cv2.remap(other, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))

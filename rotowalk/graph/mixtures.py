@@ -19,7 +19,7 @@ class Mixture(NamedTuple):
     """(components, terms), for the products of a point's coordinates and 1, two at a time."""
 
     @classmethod
-    def fit(cls, points: Floats, components: int) -> "Mixture":
+    def fit(cls, points: Floats, components: int) -> Mixture:
         """From (points, dimensions) rows, of which there is at least one. Nothing is random.
 
         Every component is widened by a unit variance, so scale each dimension by its noise.

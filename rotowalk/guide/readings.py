@@ -1,7 +1,6 @@
 """What the guide keeps of each result: a few numbers, so that it never has to load a mask."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ READING = np.dtype(
     ]
 )
 
-Readings: TypeAlias = NDArray[np.void]
+type Readings = NDArray[np.void]
 """An array of READING."""
 
 

@@ -3,15 +3,13 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, orm, select
 
 from rotowalk.store.errors import CannotStart
 from rotowalk.store.tables import Row
 
-Transaction: TypeAlias = orm.Session
-AnyRow = TypeVar("AnyRow", bound=Row)
+type Transaction = orm.Session
 
 BUSY_SECONDS = 30
 MIGRATION_LOCK = 0x726F746F
@@ -27,20 +25,20 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """Keep it short: on SQLite, a writer cannot commit until it ends."""
-        with Transaction(self._engine) as db:
+        with orm.Session(self._engine) as db:
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """Commits on leaving, or keeps nothing if that is by an exception."""
-        with Transaction(self._writer, expire_on_commit=False) as db, db.begin():
+        with orm.Session(self._writer, expire_on_commit=False) as db, db.begin():
             yield db
 
     def close(self) -> None:
         self._engine.dispose()
 
 
-def add(db: Transaction, row: AnyRow) -> AnyRow:
+def add[AnyRow: Row](db: Transaction, row: AnyRow) -> AnyRow:
     """Insert now, so that the row has its id and others can refer to it."""
     db.add(row)
     db.flush()

@@ -35,7 +35,7 @@ class Change(NamedTuple):
     def removes_object(self) -> bool:
         return self.frame is None and self.after is None
 
-    def meets(self, other: "Change") -> bool:
+    def meets(self, other: Change) -> bool:
         return self.object == other.object and (
             self.frame == other.frame or self.removes_object or other.removes_object
         )

@@ -1,14 +1,11 @@
 """Long lists, a page at a time and newest first."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sqlalchemy import ColumnElement, select
 
 from rotowalk.store.database import Transaction
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow
-
-Listed = TypeVar("Listed", VideoRow, SessionRow, JobRow)
 
 
 @dataclass(frozen=True)
@@ -16,7 +13,7 @@ class Paging:
     cursor: str | None
     limit: int
 
-    def fetch(
+    def fetch[Listed: (VideoRow, SessionRow, JobRow)](
         self, db: Transaction, table: type[Listed], *conditions: ColumnElement[bool]
     ) -> tuple[list[Listed], str | None]:
         """A page of the rows that meet the conditions, and the cursor of the next if any."""

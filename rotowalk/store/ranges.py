@@ -1,10 +1,9 @@
 """Sets of frames, as sorted [start, stop) pairs that neither overlap nor touch."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
-Ranges: TypeAlias = list[tuple[int, int]]
-Pairs: TypeAlias = Iterable[Sequence[int]]
+type Ranges = list[tuple[int, int]]
+type Pairs = Iterable[Sequence[int]]
 """Any [start, stop) pairs, in any order."""
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
 
 import av
 from av.stream import Disposition
@@ -14,7 +13,7 @@ from rotowalk.errors import BadVideo
 from rotowalk.video.index import IFrame
 from rotowalk.video.limits import Limits
 
-Packet: TypeAlias = "av.Packet[av.stream.Stream]"
+type Packet = av.Packet[av.stream.Stream]
 
 NO_TIMESTAMP = -(2**62)
 

@@ -2,7 +2,7 @@
 
 import math
 from datetime import datetime
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -12,8 +12,6 @@ from rotowalk.masks import MAX_OBJECT, Box, Mask
 from rotowalk.store import jobs, log, sessions, tracks
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import JobKind, JobState, VideoStatus
-
-Item = TypeVar("Item")
 
 Name = Annotated[
     str,
@@ -35,11 +33,11 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", str_max_length=255)
 
 
-class Items(Answer, Generic[Item]):
+class Items[Item](Answer):
     items: list[Item]
 
 
-class Page(Items[Item], Generic[Item]):
+class Page[Item](Items[Item]):
     next_cursor: str | None
 
 

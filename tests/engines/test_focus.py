@@ -37,7 +37,7 @@ def track(images, first):
 def test_smooth_motion_saves_the_network_many_looks(looks):
     images, truths = moving_shapes(41, 400, 300)
     masks = track(images, truths[0] > 0)
-    assert min(map(iou, masks, (truth > 0 for truth in truths))) > 0.9
+    assert min(map(iou, masks, (truth > 0 for truth in truths), strict=True)) > 0.9
     assert len(looks) < 0.6 * len(images)
 
 

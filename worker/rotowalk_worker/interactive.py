@@ -137,7 +137,7 @@ def _attend_line(post: Post, kind: type[Question], line: Line) -> None:
             for rank, video_id in enumerate(sorted(opened, key=lambda key: -opened[key].used)):
                 if rank >= OPEN_VIDEOS or time.monotonic() - opened[video_id].used > IDLE_SECONDS:
                     opened.pop(video_id).close()
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         os._exit(0)  # The server has gone.
     except Exception:
         log.exception("the %s line broke", kind.topic)

@@ -64,7 +64,7 @@ class _Pipes:
             try:
                 end.send_bytes(question.model_dump_json().encode())
                 return end.recv_bytes()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 return None
 
 

@@ -21,7 +21,7 @@ class Post:
     store: Store
     name: str
     """Names the process, and is never used again after it."""
-    deadlines: "Array[c_double]"
+    deadlines: Array[c_double]
     """Shared with the supervisor, which kills the process when one passes. 0 is for none."""
     second: bool = False
     """A process has up to two threads that work, and each has its own deadline."""

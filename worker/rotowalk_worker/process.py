@@ -79,7 +79,7 @@ def clear_away(store: Store, name: str, fault: str | None) -> None:
     shutil.rmtree(store.scratch / name, ignore_errors=True)
 
 
-def _live(settings: Settings, name: str, deadlines: "Array[c_double]", work: Work) -> None:
+def _live(settings: Settings, name: str, deadlines: Array[c_double], work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.basicConfig(format=f"%(asctime)s %(levelname)s {name}: %(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)

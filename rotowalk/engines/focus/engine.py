@@ -31,7 +31,7 @@ class FocusEngine:
 
     def track(
         self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint, None, None]:
+    ) -> Generator[Step | Checkpoint]:
         """Of two fronts, the one with less doubt behind it goes on."""
         # BLAS's own threads would only spin on the network's cores.
         with threadpool_limits(1, "blas"):

@@ -53,7 +53,7 @@ class Front:
             looks = self._look(due, reached, at)
             self._accept(looks, reached, at)
             reached |= dict.fromkeys(looks, at)
-        steps = list(map(self._step, frames, self._found[1:]))
+        steps = list(map(self._step, frames, self._found[1:], strict=True))
         self._frame, self.done = frames[-1], self.done + len(frames)
         for result in (result for step in steps for result in step.results):
             self.doubt += result.uncertainty / max(result.mask.area, 1)

@@ -31,15 +31,15 @@ class Sighting:
     """Taken off the log odds where another object claims the same pixels."""
 
     @classmethod
-    def of(cls, mask: Mask) -> "Sighting":
+    def of(cls, mask: Mask) -> Sighting:
         return cls(mask.box, np.where(mask.pixels, SURE, -SURE).astype(np.float32), 1.0)
 
     @classmethod
-    def nothing(cls) -> "Sighting":
+    def nothing(cls) -> Sighting:
         return cls(Box(0, 0, 1, 1), np.full((1, 1), -SURE, np.float32), 0.0)
 
     @classmethod
-    def guessed(cls, box: Box, logits: Floats, confidence: float, effort: Effort) -> "Sighting":
+    def guessed(cls, box: Box, logits: Floats, confidence: float, effort: Effort) -> Sighting:
         heights = cv2.morphologyEx(logits, cv2.MORPH_TOPHAT, np.ones((3, 3), np.uint8))
         raised = logits + effort.ridges * heights + effort.bias
         return cls(box, np.asarray(raised, np.float32), float(confidence))
@@ -85,7 +85,7 @@ class Sighting:
         return {"box": np.array(self.box), "logits": self.logits, "iou": np.array(self.confidence)}
 
     @classmethod
-    def restore(cls, saved: Arrays) -> "Sighting":
+    def restore(cls, saved: Arrays) -> Sighting:
         return cls(Box(*saved["box"].tolist()), saved["logits"], float(saved["iou"]))
 
     @property

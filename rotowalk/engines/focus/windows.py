@@ -26,7 +26,7 @@ class Window(NamedTuple):
     grid: Grid
 
     @classmethod
-    def showing(cls, box: Box, side: float) -> "Window":
+    def showing(cls, box: Box, side: float) -> Window:
         """In about the box's shape, and about as many pixels as a square of that side."""
         cells = min(side**2, MOST_ZOOM**2 * box.area) / CELL**2
         misfits = 4 * (_LOG_AREAS - np.log(cells)) ** 2

@@ -1,10 +1,10 @@
 """Builds graphs on a pool of threads while the solver works, and keeps them in the cache."""
 
-import zlib
 from collections.abc import Sequence
+from compression import zstd
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from rotowalk.arrays import Image
 from rotowalk.cache import Cache
@@ -13,11 +13,8 @@ from rotowalk.engines.packing import Arrays, pack, unpack
 from rotowalk.engines.views import View
 from rotowalk.video.source import Video
 
-Graph = TypeVar("Graph", bound=FrameGraph)
-Links = TypeVar("Links", covariant=True)
 
-
-class Recipe(Protocol[Graph, Links]):
+class Recipe[Graph: FrameGraph, Links](Protocol):
     """How one engine makes its graphs. Its methods run on any thread."""
 
     @property
@@ -37,7 +34,7 @@ class Recipe(Protocol[Graph, Links]):
 
 
 @dataclass(frozen=True)
-class Slice(Generic[Graph, Links]):
+class Slice[Graph: FrameGraph, Links]:
     """One view of one frame, on its way to being a graph."""
 
     view: View
@@ -47,7 +44,7 @@ class Slice(Generic[Graph, Links]):
 
 
 @dataclass(frozen=True)
-class GraphBuilder(Generic[Graph, Links]):
+class GraphBuilder[Graph: FrameGraph, Links]:
     video: Video
     recipe: Recipe[Graph, Links]
     cache: Cache | None
@@ -69,9 +66,9 @@ class GraphBuilder(Generic[Graph, Links]):
 
     def _graph(self, key: str, view: View, image: Image, earlier: Sequence[Image]) -> Graph:
         if self.cache and (data := self.cache.get(key)):
-            measured = unpack(zlib.decompress(data))
+            measured = unpack(zstd.decompress(data))
         else:
             measured = self.recipe.measure(image, earlier)
             if self.cache:
-                self.cache.put(key, zlib.compress(pack(measured), 1))
+                self.cache.put(key, zstd.compress(pack(measured), 1))
         return self.recipe.graph(view, image, measured)

@@ -56,6 +56,7 @@ def _strays(inside: Bools, carried: Floats) -> Bools:
     """Parts that neither their size nor the last mask speaks for. Hairline gaps do not count."""
     joined = cv2.dilate(inside.view(np.uint8), np.ones((3, 3), np.uint8))
     count, parts = cv2.connectedComponents(joined)
+    parts = np.asarray(parts, np.int32)
     support = np.bincount(parts[inside], carried[inside] + 0.1, count)
     return np.asarray(inside & (support < STRAY * support.max())[parts])
 

@@ -1,7 +1,7 @@
 """The edges of the fixed frames, which move away from a span's keyframes one frame at a time."""
 
-import zlib
 from collections.abc import Callable, Generator, Mapping, Sequence
+from compression import zstd
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, Self
 
@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from rotowalk.cache import Cache
 from rotowalk.engines.engine import Checkpoint, Result, Span, Step
-from rotowalk.engines.following.builder import Graph, GraphBuilder, Links, Recipe
+from rotowalk.engines.following.builder import GraphBuilder, Recipe
+from rotowalk.engines.following.graphs import FrameGraph
 from rotowalk.engines.following.trail import Course, Effort
 from rotowalk.engines.packing import Arrays, nest, pack, unnest, unpack
 from rotowalk.masks import Mask
@@ -37,7 +38,7 @@ class Follower(Protocol):
         """Go from the keyframe to where `save` was called."""
 
 
-def follow(
+def follow[Graph: FrameGraph, Links](
     video: Video,
     cache: Cache | None,
     recipe: Recipe[Graph, Links],
@@ -45,7 +46,7 @@ def follow(
     follower: Callable[[Course[Graph, Links], int, Mapping[int, Mask]], Follower],
     span: Span,
     checkpoint: Checkpoint | None,
-) -> Generator[Step | Checkpoint, None, None]:
+) -> Generator[Step | Checkpoint]:
     """`Engine.track`: fix the least uncertain frame next to a front, until none is left."""
     # The matrices are small, and BLAS's own threads would only spin on the builders' cores.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(BUILDERS) as pool:
@@ -57,7 +58,7 @@ def follow(
                 followers = {k: follower(course, k, end.masks) for k in end.masks}
                 fronts.append(Front(course.frames, end.masks, followers))
         if checkpoint is not None:
-            saved = unpack(zlib.decompress(checkpoint.state))
+            saved = unpack(zstd.decompress(checkpoint.state))
             for i, front in enumerate(fronts):
                 front.restore(unnest(str(i), saved))
 
@@ -66,7 +67,7 @@ def follow(
             if done % CHECKPOINT_STEPS == 0 and done < len(span.frames):
                 parts = [nest(str(i), front.save()) for i, front in enumerate(fronts)]
                 arrays = {name: array for part in parts for name, array in part.items()}
-                yield Checkpoint(zlib.compress(pack(arrays), 1))
+                yield Checkpoint(zstd.compress(pack(arrays), 1))
 
 
 class Front:

@@ -55,7 +55,7 @@ class FrameGraph:
     edges: Edges
 
     @staticmethod
-    def restore(view: View, lab: Floats, measured: Arrays) -> "FrameGraph":
+    def restore(view: View, lab: Floats, measured: Arrays) -> FrameGraph:
         superpixels = measured["superpixels"].astype(np.int32)
         flows = measured["flows"] / np.float32(FLOW_STEPS)
         centres = means(superpixels, pixel_grid(*superpixels.shape))
@@ -92,11 +92,11 @@ class FrameGraph:
 
     def nearness(self, share: Floats) -> Floats:
         """Each superpixel's area, discounted by its distance from an object with those shares."""
-        outside = (share < min(0.5, share.max()))[self.superpixels].view(np.uint8)
+        outside = (share < min(0.5, float(share.max())))[self.superpixels].view(np.uint8)
         distances = average(self.superpixels, cv2.distanceTransform(outside, cv2.DIST_L2, 3))
         return np.asarray(self.areas * np.exp(-distances / SURROUNDINGS))
 
-    def flow_edges(self, earlier: "FrameGraph", back: int = 1) -> Edges:
+    def flow_edges(self, earlier: FrameGraph, back: int = 1) -> Edges:
         """From these superpixels (first) to those that they flow to, `back` frames earlier."""
         across = (np.linalg.inv(earlier.view.to_frame()) @ self.view.to_frame())[:2]
         places = cv2.transform(pixel_grid(*self.superpixels.shape) + self.flows[back - 1], across)

@@ -24,7 +24,7 @@ class Outlook:
     """The log odds that each amount of change belongs to the object. A still one gets zeros."""
 
     @classmethod
-    def build(cls, mask: Mask, graph: FrameGraph, carried: Floats) -> "Outlook":
+    def build(cls, mask: Mask, graph: FrameGraph, carried: Floats) -> Outlook:
         """From the object's latest mask, and the share of the next graph that it flows to."""
         view = graph.view
         expected = (carried > 0.5)[graph.superpixels] | (view.coverage(mask) > 0.25)

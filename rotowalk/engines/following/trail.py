@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
-from rotowalk.engines.following.builder import Graph, GraphBuilder, Links, Slice
+from rotowalk.engines.following.builder import GraphBuilder, Slice
 from rotowalk.engines.following.fixing import fix
+from rotowalk.engines.following.graphs import FrameGraph
 from rotowalk.engines.packing import Arrays
 from rotowalk.engines.views import View, shrink_for
 from rotowalk.masks import Box, Mask
@@ -52,7 +53,7 @@ class Effort(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course(Generic[Graph, Links]):
+class Course[Graph: FrameGraph, Links]:
     """What all the objects on one front share."""
 
     builder: GraphBuilder[Graph, Links]
@@ -65,7 +66,7 @@ class Course(Generic[Graph, Links]):
         return Box(0, 0, self.builder.video.info.width, self.builder.video.info.height)
 
 
-class Trail(Generic[Graph, Links]):
+class Trail[Graph: FrameGraph, Links]:
     def __init__(self, course: Course[Graph, Links], number: int, keyframe: Mask) -> None:
         self._course = course
         self._number = number

@@ -48,7 +48,7 @@ class HarmonicEngine:
 
     def track(
         self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint, None, None]:
+    ) -> Generator[Step | Checkpoint]:
         return follow(
             self._video,
             self._cache,

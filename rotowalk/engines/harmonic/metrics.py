@@ -41,9 +41,7 @@ class Metrics:
     weights: Arrays
 
     @classmethod
-    def from_keyframe(
-        cls, graph: AppearanceGraph, shares: Floats, links: TemporalEdges
-    ) -> "Metrics":
+    def from_keyframe(cls, graph: AppearanceGraph, shares: Floats, links: TemporalEdges) -> Metrics:
         """`shares` is (superpixels, 3): how much of each is background, object and other objects.
 
         One frame has no temporal edges with both ends known. Most of its `links` are right, so
@@ -58,14 +56,14 @@ class Metrics:
 
     def learn(
         self, graph: AppearanceGraph, shares: Floats, links: TemporalEdges, before: Floats
-    ) -> "Metrics":
+    ) -> Metrics:
         """The metrics after one more frame."""
         evidence = gather_evidence(graph, shares, links, before)
         recent = {kind: _blend(self.recent[kind], new, MEMORY) for kind, new in evidence.items()}
         return self.fit(self.keyframe, recent, self.weights)
 
     @classmethod
-    def fit(cls, keyframe: Arrays, recent: Arrays, start: Arrays) -> "Metrics":
+    def fit(cls, keyframe: Arrays, recent: Arrays, start: Arrays) -> Metrics:
         sums = {kind: _blend(keyframe[kind], recent[kind], KEYFRAME_SHARE) for kind in recent}
         weights = {
             name: fit_metric(

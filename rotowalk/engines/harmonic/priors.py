@@ -33,7 +33,7 @@ class Expectation:
     @classmethod
     def build(
         cls, metric: Floats, mask: Mask, graph: AppearanceGraph, carried: Floats
-    ) -> "Expectation":
+    ) -> Expectation:
         """From the object's latest mask, and the share of the next graph that it flows to."""
         return cls(metric, Outlook.build(mask, graph, carried))
 

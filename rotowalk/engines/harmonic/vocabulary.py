@@ -34,7 +34,7 @@ class Vocabulary:
         return pack({"colours": book.colours, "textures": book.textures, "axes": self.axes})
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Vocabulary":
+    def from_bytes(cls, data: bytes) -> Vocabulary:
         stored = unpack(data)
         return cls(Codebook(stored["colours"], stored["textures"]), stored["axes"])
 

@@ -126,4 +126,4 @@ def _costs(still: Still, order: Ints, weights: Floats, include: bool, mask_area:
     costs *= np.exp(CENTRING * np.hypot(*pull.T) / areas**1.5)
     if mask_area:
         costs *= (1 + areas / mask_area) ** RESTRAINT
-    return np.where(sizes >= min(LEAST_PIXELS, sizes.max()), costs, np.inf)
+    return np.where(sizes >= min(LEAST_PIXELS, float(sizes.max())), costs, np.inf)

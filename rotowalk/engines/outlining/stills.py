@@ -36,7 +36,7 @@ class Still:
     """How many pixels of the frame's own edge each superpixel has."""
 
     @classmethod
-    def build(cls, frame: Image, box: Box, side: int) -> "Still":
+    def build(cls, frame: Image, box: Box, side: int) -> Still:
         """A graph of `box`, shrunk until the geometric mean of its sides is at most `side`."""
         bounds = Box.of(frame)
         box = box.within(bounds)

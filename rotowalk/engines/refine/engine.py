@@ -33,7 +33,7 @@ class RefinedEngine:
 
     def track(
         self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint, None, None]:
+    ) -> Generator[Step | Checkpoint]:
         # The matrices are small, and BLAS's own threads would only spin on the engine's cores.
         with threadpool_limits(1, "blas"):
             fronts = [Front(self._video, end) for end in (span.seed, span.goal) if end]

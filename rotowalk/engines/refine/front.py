@@ -48,7 +48,7 @@ class Front:
         self._fixed = self._patches(self._settled)
         return done
 
-    def finish(self, facing: "Front | None" = None) -> list[Step]:
+    def finish(self, facing: Front | None = None) -> list[Step]:
         """The steps that are left. Where two fronts have met, one cut settles those of both."""
         if facing is None:
             return _refine(self._fixed, self._waiting, {})

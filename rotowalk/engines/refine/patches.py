@@ -68,7 +68,7 @@ class Patch:
     """Half the width of the band, in the view's pixels."""
 
     @classmethod
-    def cut(cls, frame: Image, mask: Mask) -> "Patch":
+    def cut(cls, frame: Image, mask: Mask) -> Patch:
         """From a mask that is not empty."""
         reach = max(LEAST_REACH, REACH * mask.area**0.5)
         framed = np.pad(mask.pixels, 1)
@@ -126,7 +126,7 @@ class Patch:
         usual = change.sum() / max(len(change), 1) + 1e-3
         return Edges(first, second, SPATIAL * (FLOOR + np.exp(-change / (CONTRAST * usual))))
 
-    def links(self, other: "Patch") -> Edges:
+    def links(self, other: Patch) -> Edges:
         """The pairwise term in time: from each pixel to where the flow takes it in `other`."""
         height, width = self.band.shape
         # Laying centre on centre first leaves the flow little to find, however fast the object.
@@ -181,6 +181,6 @@ class Patch:
         offset = [moments[name] / moments["m00"] for name in ("m10", "m01")]
         return np.asarray(np.add(self.mask.box[:2], offset))
 
-    def _squared_change(self, first: Ints, other: "Patch", second: Ints) -> Floats:
+    def _squared_change(self, first: Ints, other: Patch, second: Ints) -> Floats:
         change = self._lab.reshape(-1, 3).take(first, 0) - other._lab.reshape(-1, 3).take(second, 0)
         return np.asarray(change**2 @ np.ones(3, np.float32))

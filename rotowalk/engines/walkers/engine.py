@@ -33,7 +33,7 @@ class WalkersEngine:
 
     def track(
         self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint, None, None]:
+    ) -> Generator[Step | Checkpoint]:
         recipe = WalkersRecipe(self._effort.finest_flow)
         return follow(
             self._video, self._cache, recipe, self._effort, WalkersFollower, span, checkpoint

@@ -23,9 +23,9 @@ def memory_encoder(g: Sketch, checkpoint: Weights) -> Model:
     x = g("Add", x, g.linear(features, weights.linear("feature_projection"), exact=True))
 
     for layer in weights.numbered("memory_fuser.layers"):
-        kernel, bias = layer["depthwise_conv.weight"], layer["depthwise_conv.bias"]
+        depthwise = layer["depthwise_conv.weight"], layer["depthwise_conv.bias"]
         planes = g("Transpose", x, perm=[0, 3, 1, 2])
-        mixed = _channels_last(g, g("Conv", planes, kernel, bias, group=CHANNELS, pads=[3] * 4))
+        mixed = _channels_last(g, g("Conv", planes, *depthwise, group=CHANNELS, pads=[3] * 4))
         normal, affine = g.standardised(mixed, layer, "layer_norm", 1e-6)
         hidden = g.gelu(g.linear(normal, affine.then(layer.linear("pointwise_conv1"))))
         x = g("Add", x, g.linear(hidden, layer.linear("pointwise_conv2").scaled(layer["scale"])))

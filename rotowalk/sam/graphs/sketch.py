@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import onnx_ir as ir
@@ -11,7 +11,7 @@ from onnx_ir import DataType, Value
 
 from rotowalk.sam.graphs.weights import Linear, Weights
 
-Operand: TypeAlias = Value | ArrayLike | None
+type Operand = Value | ArrayLike | None
 
 RUNTIME = "com.microsoft"
 """The domain of ONNX Runtime's own fused operators."""

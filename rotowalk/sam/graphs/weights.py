@@ -15,14 +15,16 @@ class Linear(NamedTuple):
     matrix: Floats
     bias: Floats
 
-    def then(self, other: "Linear") -> "Linear":
+    def then(self, other: Linear) -> Linear:
         return Linear(self.matrix @ other.matrix, self.bias @ other.matrix + other.bias)
 
-    def scaled(self, factors: Floats | float) -> "Linear":
+    def scaled(self, factors: Floats | float) -> Linear:
         return Linear(self.matrix * factors, self.bias * factors)
 
-    def split(self, parts: int) -> list["Linear"]:
-        return list(map(Linear, np.hsplit(self.matrix, parts), np.split(self.bias, parts)))
+    def split(self, parts: int) -> list[Linear]:
+        return list(
+            map(Linear, np.hsplit(self.matrix, parts), np.split(self.bias, parts), strict=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Weights:
     tensors: Mapping[str, Floats]
     prefix: str = ""
 
-    def __truediv__(self, name: str | int) -> "Weights":
+    def __truediv__(self, name: str | int) -> Weights:
         return Weights(self.tensors, f"{self.prefix}{name}.")
 
     def __getitem__(self, name: str) -> Floats:
@@ -41,7 +43,7 @@ class Weights:
     def __contains__(self, name: str | int) -> bool:
         return any(key.startswith(f"{self.prefix}{name}.") for key in self.tensors)
 
-    def numbered(self, name: str) -> list["Weights"]:
+    def numbered(self, name: str) -> list[Weights]:
         layers: list[Weights] = []
         while len(layers) in self / name:
             layers.append(self / name / len(layers))
