@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span, Step
 from rotowalk.engines.focus.lookalikes import Claim, stolen, without
+from rotowalk.engines.focus.scenes import is_cut
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.focus.windows import Window
 from rotowalk.keyframes import Point, Prompt
@@ -61,6 +62,21 @@ def test_an_object_that_returns_far_away_is_found():
     masks = track(images, truths[0])
     assert not any(mask.any() for mask in masks[3:8])
     assert iou(masks[-1], truths[-1]) > 0.9
+
+
+def test_a_scene_cut_does_not_drag_the_mask_onto_something_else():
+    pond = [open_video(DEMO_CLIP).frame(n) for n in range(8)]
+    height, width = pond[0].shape[:2]
+    images, truths = moving_shapes(8, width, height)
+    masks = track([*images[:4], *pond, *images[4:]], truths[0] > 0)
+    assert not any(mask.any() for mask in masks[4:12])
+    assert min(iou(m, t > 0) for m, t in zip(masks[:4] + masks[12:], truths, strict=True)) > 0.9
+
+
+def test_a_change_of_light_is_no_cut():
+    image = open_video(DEMO_CLIP).frame(0)
+    assert not is_cut(image, image // 3)
+    assert is_cut(image, empty_ground(*image.shape[1::-1]))
 
 
 @pytest.mark.parametrize("tracked", [(1,), (1, 2)])

@@ -13,6 +13,7 @@ from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.expectation import weighed
 from rotowalk.engines.focus.lookalikes import Claim, apart, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
+from rotowalk.engines.focus.scenes import colours_of, is_familiar
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.focus.windows import Window, room_for
 from rotowalk.engines.packing import Arrays
@@ -55,10 +56,19 @@ class Follower:
         self._reach = _reach(keyframe)
         """Half the window's width and height."""
         self._misses = 0
+        self._colours = np.stack([colours_of(image, keyframe)] * 2)
+        """On the keyframe, and where it was last seen."""
+        self._elsewhere = False
+        """There has been a scene cut since it was last seen."""
+        self._just_cut = False
+
+    def cut(self) -> None:
+        """The next look is at another scene, where the object may be anywhere or nowhere."""
+        self._elsewhere = self._just_cut = True
 
     def look_ahead(self, before: Image, image: Image) -> Look:
         """`before` is the frame of the look that was last accepted."""
-        if self._misses:
+        if self._misses or self._just_cut:
             return self._search(image)
         centre = np.array(self.last_seen.box.centre)
         if self._effort.aims:
@@ -79,12 +89,14 @@ class Follower:
         image = without(image, others)
         return self._look_around(image, look.expected) if look.expected else self._search(image)
 
-    def accept(self, look: Look, mask: Mask) -> None:
+    def accept(self, image: Image, look: Look, mask: Mask) -> None:
         """Remember a look, with the part of its mask that the other objects have left it."""
+        self._just_cut = False
         if not mask:
             self._misses += 1
             return
-        self._misses, self.last_seen = 0, mask
+        self._misses, self._elsewhere, self.last_seen = 0, False, mask
+        self._colours[1] = colours_of(image, mask)
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
         if mask.area < UNCONTESTED * look.sighting.mask.area:
             return
@@ -102,12 +114,15 @@ class Follower:
             "last_seen": np.frombuffer(self.last_seen.to_bytes(), np.uint8),
             "reach": self._reach,
             "misses": np.array(self._misses),
+            "colours": self._colours.copy(),
+            "elsewhere": np.array(self._elsewhere),
         }
 
     def restore(self, saved: Arrays) -> None:
         self._past.restore(saved)
         self.last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
         self._reach, self._misses = saved["reach"], int(saved["misses"])
+        self._colours, self._elsewhere = saved["colours"].copy(), bool(saved["elsewhere"])
 
     def _keyframe_trace(self, image: Image, mask: Mask) -> Trace:
         window = self._window(image, mask.box.grown(room_for(mask.area)))
@@ -128,15 +143,29 @@ class Follower:
         return look
 
     def _search(self, image: Image) -> Look:
-        """A small object cannot be seen in the whole frame, so the search keeps starting over."""
+        """A small object cannot be seen in the whole frame, so the search keeps starting over.
+
+        It tries one window a look, or on the first frame of a scene all of them, widest first.
+        """
         needed = np.max(np.divide(Box.of(image).size, self._reach))
-        turn = self._misses % max(2, math.ceil(math.log(needed, WIDENING)) + 1)
-        box = _around(self.last_seen, self._reach * WIDENING**turn, image)
-        look = self._look(image, box, Mask.empty())
-        if look.sighting.mask and turn:
-            look = self._look_around(image, look.sighting.mask)._replace(expected=Mask.empty())
-        sure = look.sighting.confidence >= RETURN_CONFIDENCE
-        return look if sure else look._replace(sighting=Sighting.nothing())
+        turns = max(2, math.ceil(math.log(needed, WIDENING)) + 1)
+        for turn in reversed(range(turns)) if self._just_cut else [self._misses % turns]:
+            box = _around(self.last_seen, self._reach * WIDENING**turn, image)
+            look = self._look(image, box, Mask.empty())
+            if mask := look.sighting.mask:
+                # It may have come back at another size, so the window is made to fit.
+                look = self._look(image, mask.box.grown(2 * room_for(mask.area)), mask)
+                look = look._replace(expected=Mask.empty())
+            if self._is_back(image, look.sighting):
+                return look
+        return look._replace(sighting=Sighting.nothing())
+
+    def _is_back(self, image: Image, sighting: Sighting) -> bool:
+        if not sighting.mask or sighting.confidence < RETURN_CONFIDENCE:
+            return False
+        return not self._elsewhere or is_familiar(
+            image, sighting.mask, self._colours, self.last_seen
+        )
 
     def _look(self, image: Image, box: Box, expected: Mask) -> Look:
         window = self._window(image, box)

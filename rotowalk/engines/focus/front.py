@@ -6,6 +6,7 @@ can be trusted, and from another look where it cannot.
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
 import numpy as np
@@ -16,6 +17,7 @@ from rotowalk.engines.focus.carrying import Seen, between
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.follower import Follower, Look
 from rotowalk.engines.focus.lookalikes import Claim, stolen
+from rotowalk.engines.focus.scenes import is_cut
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.packing import Arrays, nest, unnest
 from rotowalk.masks import Mask
@@ -48,8 +50,14 @@ class Front:
         self._images += map(self._video.frame, frames)
         self._found = [self._found[-1], *({} for _ in frames)]
         reached = dict.fromkeys(self._followers, 0)
+        cuts = {at for at, pair in enumerate(pairwise(self._images), 1) if is_cut(*pair)}
+        # Nothing is carried across a cut, or past the end of the block.
+        stops = {len(frames), *cuts, *(at - 1 for at in cuts)}
         for at in range(1, len(frames) + 1):
-            due = [k for k in reached if at - reached[k] >= self._strides[k] or at == len(frames)]
+            if at in cuts:
+                for follower in self._followers.values():
+                    follower.cut()
+            due = [k for k in reached if at - reached[k] >= self._strides[k] or at in stops]
             looks = self._look(due, reached, at)
             self._accept(looks, reached, at)
             reached |= dict.fromkeys(looks, at)
@@ -97,7 +105,7 @@ class Front:
         """Fill in the frames behind these looks, and choose when to look next."""
         self._found[at] = {k: look.sighting for k, look in looks.items()}
         for k, mask in settle(self._found[at]).items():
-            self._followers[k].accept(looks[k], mask)
+            self._followers[k].accept(self._images[at], looks[k], mask)
         for k in looks:
             gap, allowed = at - reached[k], 1 - self._effort.agreement
             disagreement = 1 - self._fill(k, reached[k], at)

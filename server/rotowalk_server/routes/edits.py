@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Concatenate, ParamSpec
+from typing import Annotated, Concatenate
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -36,8 +36,6 @@ from rotowalk_server.schemas import (
 
 MAX_MASK_BYTES = 64 * 10**6
 
-Arguments = ParamSpec("Arguments")
-
 router = APIRouter(prefix="/sessions/{session_id}", tags=["edits"])
 
 
@@ -49,7 +47,7 @@ class Editor:
     author: TheAuthor
     runner: TheRunner
 
-    def commit(
+    def commit[**Arguments](
         self,
         content: object,
         edit: Callable[Concatenate[Transaction, SessionRow, Author, Arguments], None],
