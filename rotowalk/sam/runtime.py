@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import loky
+import psutil
 from numpy.typing import NDArray
 
 from rotowalk.arrays import Floats
@@ -29,7 +30,8 @@ def on_gpu() -> bool:
 @cache
 def threads() -> int:
     """By itself the runtime would count the host's cores, whatever a container may use of them."""
-    return int(min(MOST_THREADS, loky.cpu_count(only_physical_cores=True)))
+    # On Arm Linux, loky's own count of physical cores fails, and prints a traceback.
+    return int(min(MOST_THREADS, loky.cpu_count(), psutil.cpu_count(logical=False) or MOST_THREADS))
 
 
 class Part:
