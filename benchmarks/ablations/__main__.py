@@ -20,6 +20,7 @@ VARIANTS = {
     "`balanced`": BALANCED,
     EVERY_FRAME: BALANCED._replace(stride=1),
     "window not moved by the flow": BALANCED._replace(aims=False),
+    "every look remembered": BALANCED._replace(spacing=1),
     "memories not thinned": BALANCED._replace(reach=100),
     "ridges not raised": BALANCED._replace(ridges=0),
 }

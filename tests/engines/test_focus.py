@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import entr, expit
 
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span, Step
@@ -145,6 +146,13 @@ def test_an_excluding_click_far_away_leaves_a_first_click_the_whole_object():
     alone, both = (engine.outline(0, Prompt(points)) for points in ((click,), (far, click)))
     assert alone.area > 1000
     assert both == alone
+
+
+@given(st.floats(-40, 40, width=32))
+def test_a_pixels_uncertainty_is_the_entropy_of_its_label(logit):
+    sighting = Sighting(Box(0, 0, 1, 1), np.full((1, 1), logit, np.float32), 1.0)
+    expected = entr(expit(logit)) + entr(expit(-logit))
+    assert sighting.result(1, sighting.mask).uncertainty == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 4))

@@ -14,6 +14,8 @@ class Effort(NamedTuple):
     """The most frames from one that it sees to the next."""
     agreement: float
     """The IoU at which two masks that the flow brings to a frame save the network a look."""
+    spacing: int = 1
+    """It remembers one look in this many. Each memory hands on its errors to the next."""
     ridges: float = 0.6
     """Coarse masks lose thin parts, so ridges in the log odds grow by this part of their height."""
     bias: float = 0.2
@@ -23,7 +25,9 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.8),
-    "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92),
-    "best": Effort(side=896, memories=4, reach=1, stride=1, agreement=1.0, ridges=0.5, bias=0),
+    "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.72),
+    "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92, spacing=2),
+    "best": Effort(
+        side=896, memories=4, reach=1, stride=1, agreement=1.0, spacing=3, ridges=0.5, bias=0
+    ),
 }

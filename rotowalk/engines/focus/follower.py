@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from rotowalk.arrays import Floats, Image
 from rotowalk.engines.focus.carrying import movement
@@ -14,7 +13,7 @@ from rotowalk.engines.focus.expectation import weighed
 from rotowalk.engines.focus.lookalikes import Claim, apart, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
 from rotowalk.engines.focus.scenes import colours_of, is_familiar
-from rotowalk.engines.focus.sightings import Sighting
+from rotowalk.engines.focus.sightings import Sighting, chances
 from rotowalk.engines.focus.windows import Window, room_for
 from rotowalk.engines.packing import Arrays
 from rotowalk.masks import Box, Mask
@@ -56,6 +55,8 @@ class Follower:
         self._reach = _reach(keyframe)
         """Half the window's width and height."""
         self._misses = 0
+        self._unremembered = 0
+        """Looks since the latest memory."""
         self._colours = np.stack([colours_of(image, keyframe)] * 2)
         """On the keyframe, and where it was last seen."""
         self._elsewhere = False
@@ -90,23 +91,17 @@ class Follower:
         return self._look_around(image, look.expected) if look.expected else self._search(image)
 
     def accept(self, image: Image, look: Look, mask: Mask) -> None:
-        """Remember a look, with the part of its mask that the other objects have left it."""
-        self._just_cut = False
+        """Take a look as true, with the part of its mask that the other objects have left it."""
+        self._just_cut, self._unremembered = False, self._unremembered + 1
         if not mask:
             self._misses += 1
             return
         self._misses, self._elsewhere, self.last_seen = 0, False, mask
         self._colours[1] = colours_of(image, mask)
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
-        if mask.area < UNCONTESTED * look.sighting.mask.area:
-            return
-        window = look.window
-        chances = expit(cv2.resize(look.sighting.logits, window.grid.pixels))
-        if mask is not look.sighting.mask:
-            chances *= 1 - window.coverage(look.sighting.mask - mask)
-        memory = self._network.memorise(look.features, chances)
-        memory = thinned(memory, window.grid, chances, self._effort.reach)
-        self._past.add(Trace(memory, look.pointer))
+        uncontested = mask.area >= UNCONTESTED * look.sighting.mask.area
+        if uncontested and self._unremembered >= self._effort.spacing:
+            self._remember(look, mask)
 
     def save(self) -> Arrays:
         return {
@@ -114,6 +109,7 @@ class Follower:
             "last_seen": np.frombuffer(self.last_seen.to_bytes(), np.uint8),
             "reach": self._reach,
             "misses": np.array(self._misses),
+            "unremembered": np.array(self._unremembered),
             "colours": self._colours.copy(),
             "elsewhere": np.array(self._elsewhere),
         }
@@ -122,7 +118,19 @@ class Follower:
         self._past.restore(saved)
         self.last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
         self._reach, self._misses = saved["reach"], int(saved["misses"])
+        self._unremembered = int(saved["unremembered"])
         self._colours, self._elsewhere = saved["colours"].copy(), bool(saved["elsewhere"])
+
+    def _remember(self, look: Look, mask: Mask) -> None:
+        self._unremembered, window = 0, look.window
+        cover = chances(
+            np.asarray(cv2.resize(look.sighting.logits, window.grid.pixels), np.float32)
+        )
+        if mask is not look.sighting.mask:
+            cover *= 1 - window.coverage(look.sighting.mask - mask)
+        memory = self._network.memorise(look.features, cover)
+        memory = thinned(memory, window.grid, cover, self._effort.reach)
+        self._past.add(Trace(memory, look.pointer))
 
     def _keyframe_trace(self, image: Image, mask: Mask) -> Trace:
         window = self._window(image, mask.box.grown(room_for(mask.area)))

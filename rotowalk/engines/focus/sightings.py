@@ -6,7 +6,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.special import entr, expit
 
 from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
@@ -74,8 +73,8 @@ class Sighting:
         return float(self.sampled(Box(point.x, point.y, point.x + 1, point.y + 1)).item())
 
     def result(self, number: int, mask: Mask) -> Result:
-        chances = expit(self.logits)
-        doubt = entr(chances) + entr(1 - chances)
+        sureness = np.abs(self.logits)
+        doubt = np.log1p(np.exp(-sureness)) + sureness * chances(-sureness)  # The entropy.
         y, x = np.unravel_index(cv2.blur(doubt, (5, 5)).argmax(), doubt.shape)
         spot = (np.add([x, y], 0.5) * self._cell + self.box[:2]).astype(int).tolist()
         uncertainty = float(doubt.sum() * self._cell.prod())
@@ -91,6 +90,11 @@ class Sighting:
     @property
     def _cell(self) -> Floats:
         return np.asarray(np.divide(self.box.size, self.logits.shape[::-1]))
+
+
+def chances(logits: Floats) -> Floats:
+    """SciPy's `expit`, whose import would be a quarter of this engine's start-up."""
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 def settle(sightings: Mapping[int, Sighting]) -> dict[int, Mask]:
