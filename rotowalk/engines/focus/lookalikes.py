@@ -17,7 +17,7 @@ THEFT = 0.3
 COLLIDING = 0.1
 """Objects whose expected masks overlap by more than this are moving into one another."""
 
-FORESEEN = 0.8
+FORESEEN = 0.88
 """Two objects that cover this much of their expected masks are where they were expected."""
 
 FRINGE = 0.08
