@@ -147,8 +147,12 @@ class Follower:
         look = self._look(image, _around(expected, self._reach, image), expected)
         mask = look.sighting.mask
         if look.window.cuts_off(mask, Box.of(image)):
-            return self._look(image, mask.box.grown(2 * room_for(mask.area)), expected)
+            return self._look_again(image, mask, expected)
         return look
+
+    def _look_again(self, image: Image, found: Mask, expected: Mask) -> Look:
+        """Through a window made to fit what a look found, with room for more."""
+        return self._look(image, found.box.grown(2 * room_for(found.area)), expected)
 
     def _search(self, image: Image) -> Look:
         """A small object cannot be seen in the whole frame, so the search keeps starting over.
@@ -161,9 +165,8 @@ class Follower:
             box = _around(self.last_seen, self._reach * WIDENING**turn, image)
             look = self._look(image, box, Mask.empty())
             if mask := look.sighting.mask:
-                # It may have come back at another size, so the window is made to fit.
-                look = self._look(image, mask.box.grown(2 * room_for(mask.area)), mask)
-                look = look._replace(expected=Mask.empty())
+                # It may have come back at another size.
+                look = self._look_again(image, mask, mask)._replace(expected=Mask.empty())
             if self._is_back(image, look.sighting):
                 return look
         return look._replace(sighting=Sighting.nothing())
