@@ -22,13 +22,16 @@ from rotowalk.arrays import Labels
 
 
 class Service:
-    def __init__(self, client: httpx.Client, process: psutil.Process) -> None:
+    def __init__(self, client: httpx.Client, process: psutil.Process, data: Path) -> None:
         self._client = client
-        self.process = process
+        self.process, self.data = process, data
 
     def post(self, path: str, **body: object) -> Any:
         answer = self._client.post(path, json=body).raise_for_status()
         return answer.json() if answer.content else None
+
+    def put(self, path: str, content: bytes) -> None:
+        self._client.put(path, content=content).raise_for_status()
 
     def job(self, job_id: str) -> Any:
         job = self._client.get(f"/jobs/{job_id}").raise_for_status().json()
@@ -36,11 +39,14 @@ class Service:
             sys.exit(job["error"])
         return job
 
+    def finish(self, job_id: str) -> None:
+        while self.job(job_id)["state"] != "succeeded":
+            time.sleep(0.1)
+
     def session(self, source: Path, chosen: Setting) -> str:
         """The path of a new session, on a video file or a folder of images."""
         video = self._client.post("/videos", content=_upload(source)).raise_for_status().json()
-        while self.job(video["job_id"])["state"] != "succeeded":
-            time.sleep(0.1)
+        self.finish(video["job_id"])
         return f"/sessions/{self.post('/sessions', video_id=video['id'], **chosen._asdict())['id']}"
 
     def mask(self, session: str, frame: int) -> Labels:
@@ -61,7 +67,7 @@ def serving() -> Iterator[Service]:
                 options: dict[str, Any] = {"timeout": None, "trust_env": False}
                 headers = {"Authorization": f"Bearer {token}"}
                 with httpx.Client(base_url=f"{url}/api/v1", headers=headers, **options) as client:
-                    yield Service(client, psutil.Process(server.pid))
+                    yield Service(client, psutil.Process(server.pid), Path(data))
             finally:
                 server.terminate()
 

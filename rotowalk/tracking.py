@@ -7,67 +7,99 @@ from contextlib import closing
 
 import numpy as np
 
-from rotowalk import planner
 from rotowalk.arrays import Labels
 from rotowalk.engines.engine import Engine, Result, Step
-from rotowalk.guide.readings import READING, take_readings
-from rotowalk.guide.suggestions import Suggestion, suggest
+from rotowalk.errors import NoKeyframe
+from rotowalk.guide.guide import Guide
+from rotowalk.guide.readings import READING, Evidence, Readings, take_readings
 from rotowalk.keyframes import Keyframe
 from rotowalk.masks import Mask
+from rotowalk.planner.composing import compose
+from rotowalk.planner.running import run
+from rotowalk.planner.stretches import Known, plan
 from rotowalk.video.source import VideoInfo
 
 
+class Spool:
+    """The planner's `Stored`. Results come in any order, so they wait in a temporary file."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("")  # With no name, SQLite uses a file and deletes it.
+        self._file.execute("CREATE TABLE results (frame, object, confidence, mask, reading)")
+        self._file.execute("CREATE INDEX by_frame ON results (frame)")
+        self.close = self._file.close
+
+    def add(self, step: Step) -> None:
+        rows = [
+            (r.object, r.confidence, r.mask.to_bytes(), take_readings([(step.frame, r)]).tobytes())
+            for r in step.results
+        ]
+        query = "INSERT INTO results VALUES (?, ?, ?, ?, ?)"
+        self._file.executemany(query, [(step.frame, *row) for row in rows])
+
+    def before(self, number: int, frame: int) -> Result:
+        raise LookupError("a single run starts with no masks")
+
+    def now(self, frame: int) -> dict[int, Mask]:
+        return {number: mask for number, _, mask in self.on_frame(frame)}
+
+    def on_frame(self, frame: int) -> list[tuple[int, float, Mask]]:
+        query = "SELECT object, confidence, mask FROM results WHERE frame = ?"
+        return [
+            (k, sure, Mask.from_bytes(mask)) for k, sure, mask in self._file.execute(query, [frame])
+        ]
+
+    def readings(self, number: int) -> Readings:
+        query = "SELECT reading FROM results WHERE object = ? ORDER BY frame"
+        joined = bytearray()
+        for (reading,) in self._file.execute(query, [number]):
+            joined += reading
+        return np.frombuffer(joined, READING)
+
+
 class Tracking:
-    """One run over a video. Results come in any order, so they wait in a temporary file."""
+    """One run over a video."""
 
     def __init__(
         self, engine: Engine, info: VideoInfo, keyframes: Sequence[Keyframe], frames: range
     ) -> None:
+        if not keyframes:
+            raise NoKeyframe
         self._engine = engine
-        self._info = info
+        self._size = info.width, info.height
         self._frames = frames
-        self._spans = planner.plan(keyframes, frames)
         self._keyframes: dict[int, list[Keyframe]] = defaultdict(list)
+        marked: dict[int, dict[int, Mask]] = defaultdict(dict)
         for keyframe in keyframes:
             self._keyframes[keyframe.frame].append(keyframe)
-        self._objects = len({keyframe.object for keyframe in keyframes})
-        self._readings = bytearray()
-        self._spool = sqlite3.connect("")  # With no name, SQLite uses a file and deletes it.
-        self._spool.execute("CREATE TABLE results (frame, object, confidence, mask)")
-        self._spool.execute("CREATE INDEX by_frame ON results (frame)")
+            marked[keyframe.object][keyframe.frame] = keyframe.mask
+        self._plan = plan({number: Known(masks) for number, masks in marked.items()}, frames)
+        self._spool = Spool()
+        self.close = self._spool.close
 
     def labels(self, report: Callable[[int, int], None]) -> Iterator[Labels]:
         """A picture for each frame in order, as soon as all its objects are tracked there.
 
         `report` is told of each step, as (done, total).
         """
-        done, total = 0, sum(len(span.frames) for span in self._spans)
-        with closing(planner.run(self._engine, self._spans)) as events:
+        done, total = 0, self._plan.total
+        with closing(run(self._engine, self._plan, self._spool)) as events:
             steps = (event for event in events if isinstance(event, Step))
             for frame in self._frames:
                 keyframes = self._keyframes.get(frame, [])
-                while len(rows := self._rows(frame)) + len(keyframes) < self._objects:
-                    self._keep(next(steps))
+                wanted = len(self._plan.known) - len(keyframes)
+                while len(computed := self._spool.on_frame(frame)) < wanted:
+                    self._spool.add(next(steps))
                     done += 1
                     report(done, total)
-                results = [
-                    Result(k, Mask.from_bytes(mask), sure, 0.0, (0, 0)) for k, mask, sure in rows
-                ]
-                yield planner.compose(results, keyframes, self._info.width, self._info.height)
+                yield compose(computed, keyframes, *self._size)
 
-    def suggestions(self) -> list[Suggestion]:
-        return suggest(np.frombuffer(self._readings, READING))
-
-    def close(self) -> None:
-        self._spool.close()
-
-    def _keep(self, step: Step) -> None:
-        self._spool.executemany(
-            "INSERT INTO results VALUES (?, ?, ?, ?)",
-            [(step.frame, r.object, r.confidence, r.mask.to_bytes()) for r in step.results],
-        )
-        self._readings += take_readings((step.frame, r) for r in step.results).tobytes()
-
-    def _rows(self, frame: int) -> list[tuple[int, bytes, float]]:
-        query = "SELECT object, mask, confidence FROM results WHERE frame = ?"
-        return self._spool.execute(query, (frame,)).fetchall()
+    def guide(self, engine: str) -> Guide:
+        """Given the name of the engine."""
+        evidence = []
+        for number, known in self._plan.known.items():
+            marked = sorted(known.keyframes)
+            absences = [frame for frame in marked if not known.keyframes[frame]]
+            readings = self._spool.readings(number)
+            evidence.append(Evidence(number, f"object {number}", readings, marked, absences))
+        return Guide(evidence, engine, self._size)

@@ -6,7 +6,6 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
-from benchmarks.fathi.annotator import Annotator
 from benchmarks.fathi.clicks import Field, at_random, least_risk, most_uncertain, wrong_areas
 from benchmarks.fathi.followers import KeyframeMetricsFollower, Recording, solving_with, track
 from benchmarks.fathi.per_superpixel import self_train
@@ -109,7 +108,7 @@ def test_the_solve_of_a_whole_video_agrees_with_a_dense_one():
 
 
 def test_a_recording_has_the_masks_of_the_engine_itself(trial):
-    assert Recording(trial).masks | {0: trial.truths[0]} == Annotator(trial).masks()
+    assert Recording(trial).masks | {0: trial.truths[0]} == trial.masks(trial.annotator())
 
 
 def test_every_baseline_follows_an_easy_object(trial):
@@ -131,16 +130,9 @@ def test_without_relearning_every_frame_has_the_keyframes_metrics(trial, monkeyp
     assert learners == learners[:1] * len(trial.frames)
 
 
-def test_tracking_only_what_is_stale_gives_the_masks_of_tracking_everything(trial):
-    annotator = Annotator(trial)
-    for frame in 7, 2, 5:
-        annotator.label([frame])
-    assert annotator.results == Annotator(trial, [2, 5, 7]).results
-
-
 def test_labelled_frames_count_with_no_error(trial):
-    annotator = Annotator(trial, range(1, 9))
-    annotator.results[9] = replace(annotator.results[9], mask=Mask.empty())
+    annotator = trial.annotator(range(1, 9))
+    annotator.results[1, 9] = replace(annotator.results[1, 9], mask=Mask.empty())
     errors, area = errors_of(trial, annotator), trial.truths[9].area
     assert errors.pixels == pytest.approx(area / 9)
     assert errors.unlabelled == pytest.approx(9 * errors.superpixels)

@@ -1,15 +1,19 @@
 """Uses of the graph and the flow, applied to masks that the network found on every frame."""
 
+from unittest.mock import Mock
+
 import numpy as np
 
 from benchmarks.ablations.runs import FRAMES, Excerpt, Masks, Results, masks_of
+from benchmarks.fronts import steps_of
 from rotowalk.arrays import Floats, Image
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span, Step
 from rotowalk.engines.focus.carrying import Seen, between
+from rotowalk.engines.focus.efforts import EFFORTS
 from rotowalk.engines.focus.sightings import Sighting
 from rotowalk.engines.outlining.stills import Still
-from rotowalk.engines.refine.front import Front
+from rotowalk.engines.refine.front import RefinedFront
 from rotowalk.graph.harmonic import entropy, harmonic_labels
 from rotowalk.masks import Mask
 
@@ -26,7 +30,8 @@ def by_flow(excerpt: Excerpt, results: Results, frame: int) -> Mask:
     if not all(masks.values()):
         return Mask.empty()
     before, after = (Seen(excerpt.video.frame(n), Sighting.of(mask)) for n, mask in masks.items())
-    return between(before, after, excerpt.video.frame(frame), 0.5)[0].mask
+    side = EFFORTS["balanced"].flow_side
+    return between(before, after, excerpt.video.frame(frame), 0.5, side)[0].mask
 
 
 def middles_by_flow(excerpt: Excerpt, results: Results) -> Masks:
@@ -39,9 +44,13 @@ def middles_by_harmonic(excerpt: Excerpt, results: Results) -> Masks:
         ends = [Anchor(n, {1: results[n].mask}) for n in (frame - 1, frame + 1)]
         masks[frame] = Mask.empty()
         if all(end.masks[1] for end in ends):
-            (step,) = engine.track(Span(range(frame, frame + 1), *ends))
-            assert isinstance(step, Step)
-            masks[frame] = step.results[0].mask
+            middle = range(frame, frame + 1)
+            found = (
+                s.results[0]
+                for end in ends
+                for s in steps_of(engine.front(Span(middle, end)), middle)
+            )
+            masks[frame] = min(found, key=lambda r: r.uncertainty / max(r.mask.area, 1)).mask
     return masks
 
 
@@ -68,6 +77,6 @@ def edges_by_harmonic(excerpt: Excerpt, results: Results) -> Masks:
 
 
 def edges_by_cut(excerpt: Excerpt, results: Results) -> Masks:
-    front = Front(excerpt.video, excerpt.seed)
-    steps = [done for n, result in results.items() for done in front.take(Step(n, (result,)))]
-    return {step.frame: step.results[0].mask for step in steps + front.finish()}
+    found = Mock(advance=lambda frames: [Step(frames[0], (results[frames[0]],))])
+    steps = steps_of(RefinedFront(excerpt.video, excerpt.seed, found), range(1, FRAMES))
+    return {step.frame: step.results[0].mask for step in steps}

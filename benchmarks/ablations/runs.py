@@ -8,10 +8,11 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.datasets import Clip, read_masks
+from benchmarks.fronts import steps_of
 from benchmarks.scores import j_and_f
 from rotowalk.arrays import Bools
 from rotowalk.engines import create_engine
-from rotowalk.engines.engine import Anchor, Result, Span, Step
+from rotowalk.engines.engine import Anchor, Result, Span
 from rotowalk.engines.focus.efforts import EFFORTS, Effort
 from rotowalk.masks import Mask
 from rotowalk.video.memory import ArrayVideo
@@ -41,8 +42,8 @@ class Excerpt:
     def track(self, effort: Effort) -> Results:
         with patch.dict(EFFORTS, balanced=effort):
             engine = create_engine("focus", "balanced", self.video, None)
-        events = engine.track(Span(range(1, FRAMES), self.seed))
-        return {step.frame: step.results[0] for step in events if isinstance(step, Step)}
+        span = Span(range(1, FRAMES), self.seed)
+        return {step.frame: step.results[0] for step in steps_of(engine.front(span), span.frames)}
 
     def score(self, masks: Masks) -> float:
         size = self.truths[0].shape[::-1]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.fathi.annotator import random_frames
+from benchmarks.annotator import random_frames
 from benchmarks.fathi.clicks import Field, at_random, least_risk, most_uncertain, wrong_areas
 from benchmarks.fathi.followers import Recording
 from benchmarks.fathi.plot import plot_curves

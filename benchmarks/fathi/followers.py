@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 
 from benchmarks.fathi.solvers import Solver
 from benchmarks.fathi.trials import OBJECT, Trial
+from benchmarks.fronts import steps_of
 from rotowalk.arrays import Floats
 from rotowalk.engines import DEFAULT_QUALITY
-from rotowalk.engines.engine import Anchor, Span, Step
-from rotowalk.engines.following.fronts import follow
-from rotowalk.engines.following.trail import Course
+from rotowalk.engines.engine import Anchor, Span
+from rotowalk.engines.following.fronts import GraphFront
+from rotowalk.engines.following.trail import Trail
 from rotowalk.engines.harmonic.engine import EFFORTS
 from rotowalk.engines.harmonic.follower import HarmonicFollower
 from rotowalk.engines.harmonic.graphs import AppearanceGraph, TemporalEdges
@@ -16,7 +17,7 @@ from rotowalk.engines.harmonic.weights import System
 from rotowalk.masks import Mask
 
 MakeFollower = Callable[
-    [Course[AppearanceGraph, TemporalEdges], int, Mapping[int, Mask]], HarmonicFollower
+    [Trail[AppearanceGraph, TemporalEdges], int, Mapping[int, Mask]], HarmonicFollower
 ]
 
 
@@ -24,8 +25,8 @@ def track(trial: Trial, follower: MakeFollower) -> dict[int, Mask]:
     """The mask on each frame, from the first frame's."""
     span = Span(trial.frames, Anchor(0, {OBJECT: trial.truths[0]}))
     recipe, effort = trial.engine.recipe(), EFFORTS[DEFAULT_QUALITY]
-    events = follow(trial.video, trial.cache, recipe, effort, follower, span, None)
-    return {step.frame: step.results[0].mask for step in events if isinstance(step, Step)}
+    front = GraphFront(trial.video, trial.cache, recipe, effort, follower, span)
+    return {step.frame: step.results[0].mask for step in steps_of(front, span.frames)}
 
 
 def solving_with(solver: Solver) -> MakeFollower:

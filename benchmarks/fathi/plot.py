@@ -1,12 +1,11 @@
 """The picture for Figure 3."""
 
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from PIL import Image
 
+from benchmarks.plots import save
 from rotowalk.arrays import Floats
 
 COLUMNS = 4
@@ -25,10 +24,6 @@ def plot_curves(
         for (name, errors), (colour, marker) in zip(curves.items(), STYLES, strict=True):
             axes.plot(clicks, errors, color=colour, marker=marker, markersize=4, label=name)
         axes.set_ylim(0, 1.1 * max(float(errors.max()) for errors in curves.values()))
-    lines = figure.axes[0].get_lines()
-    figure.legend(handles=lines, loc="outside upper center", ncols=len(lines), frameon=False)
     figure.supxlabel("clicks", fontsize="medium")
     figure.supylabel("area of wrong superpixels, in pixels", fontsize="medium")
-    drawn = BytesIO()
-    figure.savefig(drawn, format="png")
-    Image.open(drawn).convert("RGB").quantize(128).save(path, optimize=True)
+    save(figure, path)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.fathi.annotator import Annotator, random_frames
-from benchmarks.fathi.trials import Trial, print_by_clip, trials
+from benchmarks.annotator import Annotator, random_frames
+from benchmarks.fathi.trials import OBJECT, Trial, print_by_clip, trials
 from benchmarks.harness import conclude, data_options, print_table
 
 FRAMES = 5
@@ -34,22 +34,27 @@ class Errors(NamedTuple):
 
 
 def errors_of(trial: Trial, annotator: Annotator) -> Errors:
-    masks = annotator.masks()
+    masks = trial.masks(annotator)
     wrong = {frame: trial.wrong_superpixels(frame, masks[frame]) for frame in trial.frames}
-    unlabelled = fmean(wrong[frame] for frame in annotator.results)
+    unlabelled = fmean(wrong[frame] for frame in annotator.unlabelled)
     return Errors(fmean(wrong.values()), trial.pixel_error(masks), unlabelled)
 
 
+def highest_entropy(annotator: Annotator) -> int:
+    """The paper's rule, equation 3."""
+    return max(annotator.unlabelled, key=lambda frame: annotator.results[OBJECT, frame].uncertainty)
+
+
 def strategies(trial: Trial) -> Iterator[tuple[str, list[Annotator]]]:
-    """Masks depend on the keyframes and not on their order, so blind choices are made at once."""
-    yield INITIAL, [Annotator(trial)]
-    for name, choose in (GUIDE, Annotator.suggested), (ENTROPY, Annotator.highest_entropy):
-        annotator = Annotator(trial)
+    """As in the paper, the whole clip is solved again after each frame that is labelled."""
+    yield INITIAL, [trial.annotator()]
+    for name, choose in (GUIDE, Annotator.suggested), (ENTROPY, highest_entropy):
+        annotator = trial.annotator()
         for _ in range(FRAMES):
-            annotator.label([choose(annotator)])
+            annotator = trial.annotator([*annotator.labelled[1:], choose(annotator)])
         yield name, [annotator]
-    yield RANDOM, [Annotator(trial, random_frames(trial.frames, FRAMES, seed)) for seed in SEEDS]
-    yield SEQUENTIAL, [Annotator(trial, trial.frames[:FRAMES])]
+    yield RANDOM, [trial.annotator(random_frames(trial.frames, FRAMES, seed)) for seed in SEEDS]
+    yield SEQUENTIAL, [trial.annotator(trial.frames[:FRAMES])]
 
 
 def main() -> None:

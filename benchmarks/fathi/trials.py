@@ -1,6 +1,6 @@
 """A labelled clip with an engine on it, and the errors of masks against its labels."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.annotator import Annotator
 from benchmarks.datasets import FATHI_ERRORS, fathi_clips, read_masks
 from benchmarks.harness import print_table
 from rotowalk.arrays import Bools, Ints
@@ -38,6 +39,14 @@ class Trial:
         self.engine = HarmonicEngine(video, DEFAULT_QUALITY, cache)
         self.frames = range(1, len(truths))
         """Those that are scored: all but the first, whose mask is given."""
+
+    def annotator(self, frames: Iterable[int] = ()) -> Annotator:
+        size = self.video.info.width, self.video.info.height
+        return Annotator("harmonic", self.engine, size, {OBJECT: self.truths}, frames)
+
+    def masks(self, annotator: Annotator) -> dict[int, Mask]:
+        computed = {frame: result.mask for (_, frame), result in annotator.results.items()}
+        return dict(enumerate(self.truths)) | computed
 
     def wrong_pixels(self, frame: int, mask: Mask) -> int:
         truth = self.truths[frame]

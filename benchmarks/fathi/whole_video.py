@@ -37,7 +37,7 @@ class WholeVideo:
         """From every node's soft labels, by the engine's own thresholds and stray removal."""
         masks, before, usual_area = [], self.given, float(self._keyframe.area)
         for (graph, links), labels in zip(self.frames, self.by_frame(soft), strict=True):
-            mask = fix(OBJECT, graph, labels, graph.carry(links.edges, before), usual_area).mask
+            mask = fix(OBJECT, graph, labels, graph.carry(links.edges, before), usual_area)[0].mask
             masks.append(mask)
             before = graph.covered(mask)
             area = (mask or self._keyframe).area

@@ -51,7 +51,7 @@ def segment(
     format_name: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS))] = "davis",
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write the time taken and the suggestions, as JSON."),
+        typer.Option(metavar="FILE", help="Write the time, quality and suggestions, as JSON."),
     ] = None,
 ) -> None:
     """Track objects through a video, both ways from their keyframes. Needs no server."""
@@ -85,10 +85,12 @@ def segment(
         written = export.write(Annotation(shown, chosen, labels), out)
         follow(bars, "Writing", ((done, len(chosen)) for done in written))
         if report_draft:
+            guide = tracking.guide(engine)
             summary = {
                 "frames": len(chosen),
                 "seconds": round(time.perf_counter() - started, 3),
-                "suggestions": [asdict(suggestion) for suggestion in tracking.suggestions()],
+                "quality": asdict(guide.summary()),
+                "suggestions": [asdict(suggestion) for suggestion in guide.suggestions()],
             }
             report_draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     path: str
     description: str
+    seconds: tuple[float, float, float]
+    """For one mask at each quality, on two ordinary cores."""
     model: str | None = None
     """The module that fetches its weights, if it has any."""
 
@@ -23,15 +25,18 @@ ENGINES = {
     "focus": Entry(
         "rotowalk.engines.focus.engine:FocusEngine",
         "follows each object with SAM 2.1, and is by far the most accurate",
+        (0.08, 0.2, 1.7),
         "rotowalk.sam.loading",
     ),
     "harmonic": Entry(
         "rotowalk.engines.harmonic.engine:HarmonicEngine",
         "spreads labels over superpixels, and learns from each frame",
+        (0.02, 0.05, 0.1),
     ),
     "walkers": Entry(
         "rotowalk.engines.walkers.engine:WalkersEngine",
         "lets random walkers compete for each frame",
+        (0.02, 0.035, 0.06),
     ),
 }
 DEFAULT_ENGINE = "focus"
@@ -39,11 +44,17 @@ DEFAULT_ENGINE = "focus"
 QUALITIES = ("fast", "balanced", "best")
 DEFAULT_QUALITY = "balanced"
 
+REFINING_SECONDS = 0.06
+
 
 def check_engine(name: str, quality: str) -> None:
     for kind, value, known in ("engine", name, ENGINES), ("quality", quality, QUALITIES):
         if value not in known:
             raise BadInput(f"there is no {kind} named {value!r}: choose from {', '.join(known)}")
+
+
+def typical_seconds(name: str, quality: str, refine: bool) -> float:
+    return ENGINES[name].seconds[QUALITIES.index(quality)] + REFINING_SECONDS * refine
 
 
 def is_fetched(name: str) -> bool:
@@ -65,15 +76,8 @@ def create_engine(
     name: str, quality: str, video: Video, cache: Cache | None, refine: bool = False
 ) -> Engine:
     """An engine for one video. `cache` must hold nothing of any other video."""
+    from rotowalk.engines.assembly import AssembledEngine
+
     check_engine(name, quality)
     engine_class = resolve_name(ENGINES[name].path)
-
-    def create(frames: Video) -> Engine:
-        engine: Engine = engine_class(frames, quality, cache)
-        return engine
-
-    if not refine:
-        return create(video)
-    from rotowalk.engines.refine.engine import RefinedEngine
-
-    return RefinedEngine(video, create)
+    return AssembledEngine(video, lambda frames: engine_class(frames, quality, cache), refine)

@@ -1,33 +1,38 @@
-"""What an engine is given, and what it yields. Engines know nothing of storage."""
+"""What an engine is given, and what it gives back. Engines know nothing of storage."""
 
 import math
-from collections.abc import Generator, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from rotowalk.keyframes import Prompt
-from rotowalk.masks import Mask
+from rotowalk.engines.packing import Arrays
+from rotowalk.keyframes import Keyframe, Prompt
+from rotowalk.masks import Box, Mask
+
+NOWHERE = Box(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
 class Anchor:
-    """The keyframes of a span's objects at one of its ends."""
+    """Some objects' masks on the frame from which they are tracked. Those with none are lost."""
 
     frame: int
     masks: Mapping[int, Mask]
+    keyframes: Mapping[int, Keyframe] = field(default_factory=dict)
+    """What each object looks like, where this frame is no keyframe that shows it."""
+
+    def keyframe(self, number: int) -> Keyframe:
+        return self.keyframes.get(number) or Keyframe(self.frame, number, self.masks[number])
 
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch without keyframes, in which some objects are tracked together.
-
-    `frames` leads away from `seed`, forwards or backwards. `goal`, where there is one, lies just
-    past its far end and has the same objects.
-    """
+    """Frames that lead away from a seed, forwards or backwards."""
 
     frames: range
     seed: Anchor
-    goal: Anchor | None = None
+    others: Callable[[int], Mapping[int, Mask]] = lambda frame: {}
+    """The masks on a frame of the objects that are not being tracked."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +45,25 @@ class Result:
     """From 0 to 1."""
     uncertainty: float
     """The entropy of the soft labels in and around the mask, in nats times pixels."""
-    spot: tuple[int, int]
-    """The x and y at which a click would settle most."""
+    spot: tuple[int, int] = (0, 0)
+    """The x and y at which it is most likely wrong."""
+    region: Box = NOWHERE
+    """Around the spot, what is about as likely to be wrong."""
+    wrong: float = 0.0
+    """The area that is expected to be wrong."""
+    colour: tuple[int, ...] = (0, 0, 0)
+    """The mean under the mask."""
+
+    @classmethod
+    def absent(cls, number: int) -> Result:
+        """For an object that a person has said is not there."""
+        return cls(number, Mask.empty(), 1.0, 0.0)
 
     @classmethod
     def lost(cls, number: int, last: Mask) -> Result:
         """For an object that was not found: a toss-up over all that it last covered."""
         x, y = last.box.centre
-        return cls(number, Mask.empty(), 0.0, last.area * math.log(2), (int(x), int(y)))
+        return cls(number, Mask.empty(), 0.0, last.area * math.log(2), (int(x), int(y)), last.box)
 
 
 @dataclass(frozen=True)
@@ -57,12 +73,26 @@ class Step:
     frame: int
     results: tuple[Result, ...]
 
+    @property
+    def masks(self) -> dict[int, Mask]:
+        return {result.object: result.mask for result in self.results}
 
-@dataclass(frozen=True)
-class Checkpoint:
-    """The state from which a run goes on, just after the steps yielded before it."""
 
-    state: bytes
+class Front(Protocol):
+    """The edge of the tracked frames, which moves away from a seed."""
+
+    def advance(self, frames: range) -> list[Step]:
+        """Steps for the first of these frames, and for as many after it as suit the engine.
+
+        They are those of its span that are still wanted. Any passed over looked like its latest.
+        """
+
+    def save(self) -> Arrays: ...
+
+    def restore(self, saved: Arrays) -> None:
+        """Take a new front on the same span to where `save` was called."""
+
+    def close(self) -> None: ...
 
 
 class Engine(Protocol):
@@ -77,14 +107,7 @@ class Engine(Protocol):
     def prepare(self) -> Iterator[tuple[int, int]]:
         """Build and cache the part of the graphs that no keyframe affects, yielding (done, total).
 
-        `track` does this itself where the cache lacks it.
+        A front does this itself where the cache lacks it.
         """
 
-    def track(
-        self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint]:
-        """A step for each frame of the span, and a checkpoint now and then.
-
-        Steps lead away from the seed. With a goal, those from the two ends are interleaved, so
-        the frames still to do are always one unbroken stretch.
-        """
+    def front(self, span: Span) -> Front: ...

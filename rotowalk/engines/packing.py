@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rotowalk.masks import Mask
+
 type Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -28,3 +30,11 @@ def nest(prefix: str, arrays: Arrays) -> Arrays:
 def unnest(prefix: str, arrays: Arrays) -> Arrays:
     start = f"{prefix}/"
     return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+def pack_mask(mask: Mask) -> NDArray[np.uint8]:
+    return np.frombuffer(mask.to_bytes(), np.uint8)
+
+
+def unpack_mask(array: NDArray[np.uint8]) -> Mask:
+    return Mask.from_bytes(array.tobytes())

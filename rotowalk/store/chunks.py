@@ -1,11 +1,12 @@
 """Computed masks, in one chunk for each object and block of frames.
 
 Saving into a block replaces its chunk with a fuller one. So masks can be saved as often as they
-come, and the number of rows still depends only on the length of the video.
+come, and the number of rows still depends only on the length of the video. A replaced chunk stays
+while an edit or a job has pinned an epoch in which it was the present one.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -14,17 +15,15 @@ import numpy as np
 from sqlalchemy import ColumnElement, delete, exists, insert, literal, select, update
 
 from rotowalk.engines.engine import Result
-from rotowalk.guide.readings import READING, Readings, take_readings
+from rotowalk.guide.readings import READING, Readings, result_of, take_readings
 from rotowalk.masks import Mask
 from rotowalk.store.database import Transaction
-from rotowalk.store.tables import ChunkRow, HoldRow
+from rotowalk.store.tables import ChunkRow, EditRow, JobRow, PlanRow, SessionRow
 
 BLOCK = 64
 """Frames in a block. Part of the stored form."""
 
 _END = np.dtype("<u4")
-
-UNHELD = ~exists().where(HoldRow.chunk_id == ChunkRow.id)
 
 
 @dataclass(frozen=True)
@@ -38,93 +37,149 @@ class StoredResult:
     def pack(cls, frame: int, result: Result) -> Self:
         return cls(take_readings([(frame, result)]).tobytes(), result.mask.to_bytes())
 
-    def unpack(self) -> Result:
-        (reading,) = np.frombuffer(self.reading, READING)
-        return Result(
-            object=int(reading["object"]),
-            mask=Mask.from_bytes(self.mask),
-            confidence=float(reading["confidence"]),
-            uncertainty=float(reading["uncertainty"]),
-            spot=(int(reading["x"]), int(reading["y"])),
+    def unpack(self, number: int) -> Result:
+        return result_of(number, np.frombuffer(self.reading, READING), Mask.from_bytes(self.mask))
+
+
+type Block = dict[int, dict[int, StoredResult]]
+"""By frame, and then by object."""
+
+
+def pin(session: SessionRow) -> int:
+    """An epoch in which the present masks can be read, for as long as an edit or plan names it."""
+    session.epoch += 1
+    return session.epoch - 1
+
+
+def release(db: Transaction, session_id: str) -> None:
+    """Delete the replaced chunks that no edit or plan can see."""
+
+    def sees(table: type[EditRow | PlanRow]) -> ColumnElement[bool]:
+        return (table.epoch >= ChunkRow.born) & (table.epoch < ChunkRow.died)
+
+    of_jobs = PlanRow.job_id.in_(select(JobRow.id).filter_by(session_id=session_id))
+    db.execute(
+        delete(ChunkRow).where(
+            ChunkRow.session_id == session_id,
+            ChunkRow.died.is_not(None),
+            ~exists().where(EditRow.session_id == session_id, sees(EditRow)),
+            ~exists().where(of_jobs, sees(PlanRow)),
         )
+    )
+
+
+def load(
+    db: Transaction,
+    session_id: str,
+    block: int,
+    number: int | None = None,
+    epoch: int | None = None,
+) -> Block:
+    """A chunk's `masks` hold the offset at which each ends, and then the masks themselves."""
+    query = select(ChunkRow.object, ChunkRow.readings, ChunkRow.masks).order_by(ChunkRow.object)
+    which = _alive(session_id, number, epoch) & (ChunkRow.block == block)
+    found: Block = defaultdict(dict)
+    size = READING.itemsize
+    for k, stored, masks in db.execute(query.where(which)).all():
+        frames = np.frombuffer(stored, READING)["frame"].tolist()
+        ends = np.frombuffer(masks, _END, len(frames))
+        offsets = [ends.nbytes + end for end in (0, *ends.tolist())]
+        for i, (start, stop) in enumerate(pairwise(offsets)):
+            found[frames[i]][k] = StoredResult(stored[i * size : (i + 1) * size], masks[start:stop])
+    return found
+
+
+def on_frame(
+    db: Transaction, session_id: str, frame: int, number: int | None = None
+) -> dict[int, StoredResult]:
+    return load(db, session_id, frame // BLOCK, number)[frame]
+
+
+def readings(db: Transaction, session_id: str, number: int) -> Readings:
+    """Those of an object's computed masks, fresh or stale, by frame. This loads no pixels."""
+    query = select(ChunkRow.readings).where(_alive(session_id, number)).order_by(ChunkRow.block)
+    return np.frombuffer(b"".join(db.scalars(query)), READING)
 
 
 def save(
-    db: Transaction, session_id: str, number: int, results: Mapping[int, StoredResult]
+    db: Transaction, session: SessionRow, number: int, results: Mapping[int, StoredResult]
 ) -> None:
     """Store one object's results by frame, in place of any that it has on those frames."""
     blocks: dict[int, dict[int, StoredResult]] = defaultdict(dict)
     for frame, result in results.items():
         blocks[frame // BLOCK][frame] = result
     for block, new in blocks.items():
-        this = _current(session_id, number) & (ChunkRow.block == block)
-        merged = dict(_load(db, this)) | new
-        _retire(db, this)
-        ordered = [merged[frame] for frame in sorted(merged)]
-        ends = np.cumsum([len(result.mask) for result in ordered]).astype(_END)
-        db.execute(
-            insert(ChunkRow).values(
-                session_id=session_id,
-                block=block,
-                object=number,
-                readings=b"".join(result.reading for result in ordered),
-                masks=b"".join([ends.tobytes(), *(result.mask for result in ordered)]),
-            )
+        _write(db, session, number, block, _of(db, session, number, block) | new)
+
+
+def replace(
+    db: Transaction,
+    session: SessionRow,
+    number: int,
+    pair: tuple[int, int],
+    source: tuple[int, int] | None = None,
+) -> None:
+    """Take away an object's masks in a range, and give it those of a source (object, epoch)."""
+    start, stop = pair
+    whole = ChunkRow.block.between(-(-start // BLOCK), stop // BLOCK - 1)
+    present = _alive(session.id, number) & whole
+    if source is None:
+        _retire(db, session, present)
+    else:
+        # Of the object's own chunks, those that have not been replaced since are already right.
+        _retire(
+            db, session, present & (ChunkRow.born > source[1]) if source[0] == number else present
         )
+        columns = ChunkRow.session_id, ChunkRow.block, ChunkRow.readings, ChunkRow.masks
+        copies = select(*columns, literal(number), literal(session.epoch))
+        copies = copies.where(_alive(session.id, *source), whole, ~present)
+        names = [*(column.key for column in columns), "object", "born"]
+        db.execute(insert(ChunkRow).from_select(names, copies))
+    for block in {edge // BLOCK for edge in pair if edge % BLOCK}:
+        old = _of(db, session, number, block)
+        given = _of(db, session, source[0], block, source[1]) if source else {}
+        new = {frame: each for frame, each in old.items() if not start <= frame < stop}
+        new |= {frame: each for frame, each in given.items() if start <= frame < stop}
+        if new != old:
+            _write(db, session, number, block, new)
 
 
-def drop(db: Transaction, session_id: str, number: int) -> None:
-    _retire(db, _current(session_id, number))
+def _alive(session_id: str, number: int | None, epoch: int | None = None) -> ColumnElement[bool]:
+    """Now, or in a pinned epoch."""
+    alive: ColumnElement[bool] = ChunkRow.died.is_(None)
+    if epoch is not None:
+        alive = (ChunkRow.born <= epoch) & (alive | (ChunkRow.died > epoch))
+    alive &= ChunkRow.session_id == session_id
+    return alive if number is None else alive & (ChunkRow.object == number)
 
 
-def on_frame(
-    db: Transaction, session_id: str, frame: int, number: int | None = None
-) -> list[StoredResult]:
-    found = _load(db, _current(session_id, number) & (ChunkRow.block == frame // BLOCK))
-    return [result for at, result in found if at == frame]
+def _of(
+    db: Transaction, session: SessionRow, number: int, block: int, epoch: int | None = None
+) -> dict[int, StoredResult]:
+    return {
+        frame: each[number] for frame, each in load(db, session.id, block, number, epoch).items()
+    }
 
 
-def readings(db: Transaction, session_id: str) -> Readings:
-    """Those of every computed mask, fresh or stale, in no order. This loads no pixels."""
-    stored = db.scalars(select(ChunkRow.readings).where(_current(session_id)))
-    return np.frombuffer(b"".join(stored), READING)
+def _write(
+    db: Transaction, session: SessionRow, number: int, block: int, new: Mapping[int, StoredResult]
+) -> None:
+    _retire(db, session, _alive(session.id, number) & (ChunkRow.block == block))
+    if not (ordered := [new[frame] for frame in sorted(new)]):
+        return
+    ends = np.cumsum([len(result.mask) for result in ordered]).astype(_END)
+    db.execute(
+        insert(ChunkRow).values(
+            session_id=session.id,
+            block=block,
+            object=number,
+            born=session.epoch,
+            readings=b"".join(result.reading for result in ordered),
+            masks=b"".join([ends.tobytes(), *(result.mask for result in ordered)]),
+        )
+    )
 
 
-def hold(db: Transaction, session_id: str, job_id: str) -> None:
-    """Keep the session's present chunks until the job ends, whatever replaces them."""
-    present = select(literal(job_id), ChunkRow.id).where(_current(session_id))
-    db.execute(insert(HoldRow).from_select(["job_id", "chunk_id"], present))
-
-
-def held(
-    db: Transaction, session_id: str, job_id: str, block: int
-) -> dict[int, list[StoredResult]]:
-    """By frame, the results in one block as they were when the job took its hold."""
-    by_job = exists().where(HoldRow.job_id == job_id, HoldRow.chunk_id == ChunkRow.id)
-    in_block = (ChunkRow.session_id == session_id) & (ChunkRow.block == block)
-    by_frame = defaultdict(list)
-    for frame, result in _load(db, in_block & by_job):
-        by_frame[frame].append(result)
-    return by_frame
-
-
-def _current(session_id: str, number: int | None = None) -> ColumnElement[bool]:
-    current = (ChunkRow.session_id == session_id) & ChunkRow.retired.is_not(True)
-    return current if number is None else current & (ChunkRow.object == number)
-
-
-def _load(db: Transaction, which: ColumnElement[bool]) -> Iterator[tuple[int, StoredResult]]:
-    """A chunk's `masks` hold the offset at which each ends, and then the masks themselves."""
-    query = select(ChunkRow.readings, ChunkRow.masks).where(which).order_by(ChunkRow.object)
-    size = READING.itemsize
-    for stored, masks in db.execute(query).all():
-        frames = np.frombuffer(stored, READING)["frame"].tolist()
-        ends = np.frombuffer(masks, _END, len(frames))
-        offsets = [ends.nbytes + end for end in (0, *ends.tolist())]
-        for i, (start, stop) in enumerate(pairwise(offsets)):
-            yield frames[i], StoredResult(stored[i * size : (i + 1) * size], masks[start:stop])
-
-
-def _retire(db: Transaction, which: ColumnElement[bool]) -> None:
-    db.execute(delete(ChunkRow).where(which, UNHELD))
-    db.execute(update(ChunkRow).where(which).values(retired=True))
+def _retire(db: Transaction, session: SessionRow, which: ColumnElement[bool]) -> None:
+    db.execute(delete(ChunkRow).where(which, ChunkRow.born == session.epoch))
+    db.execute(update(ChunkRow).where(which).values(died=session.epoch))

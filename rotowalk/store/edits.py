@@ -1,17 +1,22 @@
-"""The edits that a person can make, each of which becomes one entry in the log."""
+"""The edits of keyframes and objects, each of which becomes one entry in the log."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rotowalk import ranges
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Mask
-from rotowalk.store import log, tracks
+from rotowalk.planner.freshness import reach
+from rotowalk.ranges import Ranges
+from rotowalk.store import chunks, log, tracks
+from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import NotFound
-from rotowalk.store.log import Author, Change
+from rotowalk.store.errors import Locked, NotFound, NotTracked
+from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, KeyframeRow, ObjectRow, SessionRow
+from rotowalk.store.tables import DrawingRow, ObjectRow, SessionRow
+from rotowalk.store.tracks import Track
 
 
 @dataclass(frozen=True)
@@ -20,45 +25,105 @@ class Drawing:
     prompt: Prompt | None = None
     """What an engine outlined it from, unless it came as a finished mask."""
 
+    def store(self, db: Transaction, session: SessionRow) -> int:
+        prompt = self.prompt and dump_prompt(self.prompt)
+        row = DrawingRow(session_id=session.id, mask=self.mask.to_bytes(), prompt=prompt)
+        return add(db, row).id
+
 
 def mark(
     db: Transaction, session: SessionRow, author: Author, frame: int, drawn: Mapping[int, Drawing]
 ) -> None:
     """Make keyframes on one frame, by object. Objects that are new are created."""
-    changes = []
+    changes, scopes, known = [], dict.fromkeys(drawn, ranges.ALL), []
+    here = frame, frame + session.step
     for number, drawing in drawn.items():
-        if db.get(ObjectRow, (session.id, number)) is None:
-            changes.append(Change(number, None, None, f"Object {number}"))
-        prompt = drawing.prompt and dump_prompt(drawing.prompt)
-        new = add(
-            db, DrawingRow(session_id=session.id, mask=drawing.mask.to_bytes(), prompt=prompt)
+        old = None
+        if found := tracks.of_session(db, session, number):
+            known += found
+            (track,) = found
+            check_unlocked(track, (frame, frame + 1))
+            old, scopes[number] = track.drawings.get(frame), _scope(track, frame)
+            if ranges.containing(track.absent, frame) and frame in track.frames:
+                changes.append(Change.of_ranges(track, Field.ABSENT, here, []))
+        else:
+            changes.append(Change.of_name(number, None, f"Object {number}"))
+        changes.append(Change.of_keyframe(number, frame, old, drawing.store(db, session)))
+    log.append(db, session, author, EditKind.MARK, changes, scopes)
+    for track in known:
+        new = track.freshness.corrected(frame, session.step, scopes[track.number])
+        tracks.set_freshness(db, session, track.number, new)
+
+
+def confirm(db: Transaction, session: SessionRow, author: Author, frame: int, number: int) -> None:
+    """Make a keyframe of a computed mask. No other mask needs computing again for that."""
+    track = tracks.get(db, session, number)
+    if frame in track.drawings or ranges.containing(track.absent, frame):
+        return
+    computed = chunks.on_frame(db, session.id, frame, number)
+    if not computed:
+        raise NotTracked(
+            f"object {number} has no mask on frame {frame} to confirm: propagate first"
         )
-        old = db.get(KeyframeRow, (session.id, frame, number))
-        changes.append(Change(number, frame, old.drawing_id if old else None, new.id))
-    log.append(db, session, author, EditKind.MARK, changes)
+    drawing_id = Drawing(Mask.from_bytes(computed[number].mask)).store(db, session)
+    # A running job has no business with a settled frame, and need not plan again.
+    scopes = {} if ranges.containing(track.settled, frame) else {number: _scope(track, frame)}
+    changes = [Change.of_keyframe(number, frame, None, drawing_id)]
+    log.append(db, session, author, EditKind.CONFIRM, changes, scopes)
+    if scopes:
+        new = track.freshness.corrected(frame, session.step, scopes[number])
+        tracks.set_freshness(db, session, number, new)
 
 
 def unmark(db: Transaction, session: SessionRow, author: Author, frame: int, number: int) -> None:
-    drawing_id = tracks.drawings(db, session.id, number).get(frame)
-    if drawing_id is None:
+    found = tracks.of_session(db, session, number)
+    if not (found and frame in found[0].drawings):
         raise NotFound(f"object {number} has no keyframe on frame {frame}")
-    log.append(db, session, author, EditKind.UNMARK, [Change(number, frame, drawing_id, None)])
+    (track,) = found
+    check_unlocked(track, (frame, frame + 1))
+    last = len(track.drawings) == 1
+    if last:
+        check_unlocked(track, ranges.ALL[0])
+    change, scope = (
+        Change.of_keyframe(number, frame, track.drawings[frame], None),
+        _scope(track, frame),
+    )
+    log.append(db, session, author, EditKind.UNMARK, [change], {number: scope})
+    if last:
+        tracks.clear(db, session, number, scope)
+    else:
+        tracks.set_freshness(db, session, number, track.freshness.voided(scope))
 
 
 def name(db: Transaction, session: SessionRow, author: Author, number: int, text: str) -> None:
     """Rename an object, or create it."""
     old = db.get(ObjectRow, (session.id, number))
-    change = Change(number, None, old.name if old else None, text)
-    log.append(db, session, author, EditKind.NAME, [change])
+    change = Change.of_name(number, old.name if old else None, text)
+    log.append(db, session, author, EditKind.NAME, [change], {})
 
 
 def remove(db: Transaction, session: SessionRow, author: Author, number: int) -> None:
     """Remove an object with its keyframes and masks."""
-    old = db.get(ObjectRow, (session.id, number))
-    if old is None:
-        raise NotFound(f"the session has no object {number}")
-    keyframes = tracks.drawings(db, session.id, number)
-    changes = [Change(number, frame, drawing_id, None) for frame, drawing_id in keyframes.items()]
-    log.append(
-        db, session, author, EditKind.REMOVE, [*changes, Change(number, None, old.name, None)]
-    )
+    changes = removal(tracks.get(db, session, number))
+    log.append(db, session, author, EditKind.REMOVE, changes, {number: ranges.ALL})
+    tracks.clear(db, session, number, ranges.ALL)
+
+
+def removal(track: Track) -> list[Change]:
+    fields = Field.LOCKED, Field.ABSENT, Field.DISMISSED
+    return [
+        *(Change.of_keyframe(track.number, *each, None) for each in track.drawings.items()),
+        *(Change.of_ranges(track, f, ranges.ALL[0], []) for f in fields if getattr(track, f)),
+        Change.of_name(track.number, track.name, None),
+    ]
+
+
+def check_unlocked(track: Track, pair: tuple[int, int]) -> None:
+    if locked := ranges.intersect(track.locked, [pair]):
+        raise Locked(f"object {track.number} is locked on frame {locked[0][0]}: unlock it first")
+
+
+def _scope(track: Track, frame: int) -> Ranges:
+    """All of an object's masks come from its only keyframe, even those beyond an absence."""
+    alone = set(track.drawings) <= {frame} and not track.locked
+    return ranges.ALL if alone else reach(frame, track.frames.step, track.barriers)

@@ -39,6 +39,10 @@ class NotTracked(Conflict):
     code = "not_tracked"
 
 
+class Locked(Conflict):
+    code = "locked"
+
+
 class NothingToReverse(Conflict):
     code = "nothing_to_reverse"
 

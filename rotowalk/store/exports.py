@@ -3,9 +3,11 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from sqlalchemy import select
 
+from rotowalk import ranges
 from rotowalk.formats import find_format
 from rotowalk.store import blobs, chunks, jobs, plans, tracks, videos
 from rotowalk.store.database import Database, Transaction
@@ -22,10 +24,14 @@ def request(db: Transaction, session: SessionRow, format_name: str) -> JobRow:
     find_format(format_name)
     _check_tracked(db, session)
     job = jobs.submit(db, JobKind.EXPORT, session)
-    job.format, job.total = format_name, videos.get(db, session.video_id).frames
+    job.format, job.total = format_name, len(videos.frames_of(db, session))
     plans.fix(db, job, session)
-    chunks.hold(db, session.id, job.id)
     return job
+
+
+def frames(database: Database, job: JobRow) -> range:
+    with database.reading() as db:
+        return range(*_plan(db, job).frames)
 
 
 def layers(database: Database, job: JobRow) -> Iterator[Layers]:
@@ -35,14 +41,13 @@ def layers(database: Database, job: JobRow) -> Iterator[Layers]:
     with database.reading() as db:
         for keyframe in _plan(db, job).keyframes:
             keyframes[keyframe[0] // chunks.BLOCK].append(keyframe)
-    for block, first in enumerate(range(0, job.total, chunks.BLOCK)):
+    for block, wanted in groupby(frames(database, job), lambda frame: frame // chunks.BLOCK):
         drawn = defaultdict(list)
         with database.reading() as db:
-            _plan(db, job)
-            computed = chunks.held(db, job.session_id, job.id, block)
+            computed = chunks.load(db, job.session_id, block, epoch=_plan(db, job).epoch)
             for frame, number, mask in plans.masks(db, keyframes[block]):
                 drawn[frame].append((number, mask))
-        for frame in range(first, min(first + chunks.BLOCK, job.total)):
+        for frame in wanted:
             yield Layers(frame, computed[frame], drawn[frame])
 
 
@@ -76,7 +81,7 @@ def result(db: Transaction, job: JobRow) -> str:
 
 
 def _plan(db: Transaction, job: JobRow) -> PlanRow:
-    """The plan and the holds go together, when the job ends."""
+    """It goes when the job ends, and with it the masks that it has pinned."""
     plan = db.get(PlanRow, job.id)
     if plan is None:
         raise jobs.Revoked
@@ -85,15 +90,15 @@ def _plan(db: Transaction, job: JobRow) -> PlanRow:
 
 def _check_tracked(db: Transaction, session: SessionRow) -> None:
     video = videos.usable(db, session.video_id)
-    marked = [track for track in tracks.of_session(db, session.id) if track.keyframes]
+    marked = [track for track in tracks.of_session(db, session) if track.drawings]
     if not marked:
         raise NotTracked("there is nothing to export: mark an object, then propagate")
     if video.status != VideoStatus.READY:
         raise NotTracked("the video is still being read: propagate, then export")
     for track in marked:
-        if untracked := track.untracked(video.frames):
-            count = sum(stop - start for start, stop in untracked)
+        if untracked := track.untracked:
+            count = ranges.count(track.frames, untracked)
             raise NotTracked(
                 f"the mask of object {track.number} is missing or stale on {count} of "
-                f"{video.frames} frames, from frame {untracked[0][0]}: propagate, then export"
+                f"{len(track.frames)} frames, from frame {untracked[0][0]}: propagate, then export"
             )

@@ -1,51 +1,81 @@
 """What the guide makes of a session. It works from the readings alone, and loads no mask."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from sqlalchemy import select
 
-from rotowalk.guide.readings import Readings, doubt
-from rotowalk.guide.suggestions import Suggestion, suggest
+from rotowalk import ranges
+from rotowalk.arrays import Floats, Ints
+from rotowalk.guide.guide import Guide
+from rotowalk.guide.readings import Evidence
+from rotowalk.masks import Mask
 from rotowalk.store import chunks, tracks, videos
 from rotowalk.store.database import Transaction
-from rotowalk.store.tables import SessionRow
+from rotowalk.store.tables import DrawingRow, KeyframeRow, SessionRow
 from rotowalk.store.tracks import Track
 
 
 @dataclass(frozen=True)
 class Guidance:
+    """Loaded in a transaction, and worked out after it."""
+
     frames: int
-    tracks: Sequence[Track]
-    stored: Readings
+    size: tuple[int, int]
+    engine: str
+    tracks: list[Track]
+    evidence: dict[int, Evidence]
 
     @classmethod
-    def load(cls, db: Transaction, session: SessionRow) -> Self:
-        frames = videos.get(db, session.video_id).frames
-        return cls(frames, tracks.of_session(db, session.id), chunks.readings(db, session.id))
+    def load(cls, db: Transaction, session: SessionRow, number: int | None = None) -> Self:
+        video, known = videos.get(db, session.video_id), tracks.of_session(db, session, number)
+        empty = select(KeyframeRow.object, KeyframeRow.frame).filter_by(session_id=session.id)
+        empty = empty.join(DrawingRow).where(DrawingRow.mask == Mask.empty().to_bytes())
+        absences = defaultdict(list)
+        for k, frame in db.execute(empty.order_by(KeyframeRow.frame)):
+            absences[k].append(frame)
+        evidence = {t.number: _evidence(db, session, t, absences[t.number]) for t in known}
+        size = video.width or 0, video.height or 0
+        return cls(video.frames, size, session.engine, known, evidence)
 
-    def suggestions(self, limit: int) -> list[Suggestion]:
-        fresh = np.concatenate([self.stored[:0], *map(self._fresh, self.tracks)])
-        return suggest(fresh, limit) if fresh.size else []
+    @cached_property
+    def guide(self) -> Guide:
+        return Guide(self.evidence.values(), self.engine, self.size)
 
-    def doubts(self, track: Track, bins: int) -> list[float | None]:
-        """The highest doubt in each of at most `bins` equal stretches of the video.
+    def qualities(self, number: int) -> tuple[Ints, Floats]:
+        """The frames on which an object has an up-to-date mask, and its expected quality there."""
+        evidence = self.evidence[number]
+        frames = np.append(evidence.frames, evidence.keyframes).astype(np.int64)
+        values = np.append(self.guide.qualities[evidence], np.ones(len(evidence.keyframes)))
+        order = np.argsort(frames)
+        return frames[order], values[order]
 
-        A keyframe has a doubt of 0, and a stretch without a fresh mask has None.
+    def doubts(self, number: int, bins: int) -> list[float | None]:
+        """One less the lowest quality in each of at most `bins` equal stretches of the video.
+
+        A stretch without an up-to-date mask has None.
         """
         bins = min(bins, self.frames)
-        readings = self._fresh(track)
-        frames = np.concatenate([readings["frame"], track.keyframes]).astype(np.int64)
-        values = np.concatenate([doubt(readings).clip(0, 1), np.zeros(len(track.keyframes))])
+        frames, values = self.qualities(number)
         peaks = np.full(bins, -1.0)
-        np.maximum.at(peaks, frames * bins // max(self.frames, 1), values)
+        np.maximum.at(peaks, frames * bins // max(self.frames, 1), 1 - values)
         return [peak if peak >= 0 else None for peak in peaks.round(3).tolist()]
 
-    def _fresh(self, track: Track) -> Readings:
-        """The readings of a track's fresh masks, by frame."""
-        readings = self.stored[self.stored["object"] == track.number]
-        # A frame lies in a range when an odd number of the ranges' ends are at or before it.
-        passed = np.searchsorted(np.ravel(track.tracked), readings["frame"], side="right")
-        fresh: Readings = readings[passed % 2 == 1]
-        return fresh[np.argsort(fresh["frame"], kind="stable")]
+
+def _evidence(db: Transaction, session: SessionRow, track: Track, absences: list[int]) -> Evidence:
+    readings = chunks.readings(db, session.id, track.number)
+    frames = readings["frame"].astype(np.int64)
+    current = ranges.holds(track.covered(track.settled), frames) & ~np.isin(frames, track.keyframes)
+    current &= (frames - session.start) % session.step == 0
+    return Evidence(
+        track.number,
+        track.name,
+        readings[current if track.drawings else slice(0)],
+        track.keyframes,
+        absences,
+        track.dismissed,
+        track.locked,
+    )

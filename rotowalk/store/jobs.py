@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.orm import aliased
 
-from rotowalk.store import blobs
+from rotowalk.store import blobs, chunks
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import NotFound
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import UNFINISHED, JobKind, JobState, VideoStatus
-from rotowalk.store.tables import HoldRow, JobRow, PlanRow, SessionRow, VideoRow
+from rotowalk.store.tables import JobRow, PlanRow, SessionRow, VideoRow
 
 MAX_LOSSES = 3
 """A job that loses its worker this many times in a row is probably what kills them."""
@@ -156,8 +156,9 @@ def end(db: Transaction, job: JobRow, state: JobState, error: str | None = None)
     job.state, job.error, job.ended_at = state, error, time.time()
     job.worker = job.lease_until = None
     if (job.kind, state) != (JobKind.PROPAGATE, JobState.CANCELLED):  # The next may go on from it.
-        for table in PlanRow, HoldRow:
-            db.execute(delete(table).where(table.job_id == job.id))
+        db.execute(delete(PlanRow).filter_by(job_id=job.id))
+    if job.session_id and job.kind in (JobKind.PROPAGATE, JobKind.EXPORT):
+        chunks.release(db, job.session_id)
     if state == JobState.SUCCEEDED:
         job.done = job.total
     elif job.kind == JobKind.EXPORT:

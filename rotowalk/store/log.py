@@ -1,44 +1,27 @@
 """A session's append-only log of edits, from which come its revision, undo and conflicts.
 
 An entry lists what it changed, with the values before and after. The objects and keyframes tables
-follow it in the same transaction, so that reading a session never replays the log.
+follow it in the same transaction, so that reading a session never replays the log. It also keeps
+the masks that it can affect as they were, for undo.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import exists, select
 
-from rotowalk import planner
-from rotowalk.store import ranges, tracks
+from rotowalk.ranges import Ranges
+from rotowalk.store import chunks, plans, tracks
+from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import EditConflict, NothingToReverse
-from rotowalk.store.ranges import Ranges
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import EditRow, KeyframeRow, ObjectRow, SessionRow
+from rotowalk.store.tables import EditRow, SessionRow
+from rotowalk.store.tracks import Snapshot
 
-ANY_FRAME = range(2**31 - 1)
-"""An edit may come while the video is being read, before its length is known."""
-
-
-class Change(NamedTuple):
-    """A keyframe's drawing id or, without a frame, an object's name. None is for "not there"."""
-
-    object: int
-    frame: int | None
-    before: int | str | None
-    after: int | str | None
-
-    @property
-    def removes_object(self) -> bool:
-        return self.frame is None and self.after is None
-
-    def meets(self, other: Change) -> bool:
-        return self.object == other.object and (
-            self.frame == other.frame or self.removes_object or other.removes_object
-        )
+type Scopes = Mapping[int, Ranges]
+"""By object, the frames whose masks an edit, or the tracking after it, may change."""
 
 
 @dataclass(frozen=True)
@@ -61,14 +44,43 @@ def heads(db: Transaction, session_id: str, revision: int) -> Heads:
 
 
 def append(
-    db: Transaction, session: SessionRow, author: Author, kind: EditKind, changes: Sequence[Change]
-) -> None:
-    _enter(db, session, author, kind, changes, Heads(session.revision + 1, None))
+    db: Transaction,
+    session: SessionRow,
+    author: Author,
+    kind: EditKind,
+    changes: Sequence[Change],
+    scopes: Scopes,
+    after: Heads | None = None,
+) -> EditRow:
+    """Enter and apply the changes. What they do to the masks in the scopes is up to the caller."""
+    if author.seen is not None:
+        _check(db, session, author.seen, changes)
+    snapshots = [tracks.snapshot(db, session, *each) for each in scopes.items()]
+    for change in changes:
+        change.apply(db, session.id)
+    session.revision += 1
+    undo, redo = after or Heads(session.revision, None)
+    entry = EditRow(
+        session_id=session.id,
+        revision=session.revision,
+        kind=kind,
+        author_id=author.user_id,
+        undo=undo,
+        redo=redo,
+        changes=list(changes),
+        snapshots=snapshots,
+        epoch=chunks.pin(session) if scopes else None,
+    )
+    add(db, entry)
+    if scopes:
+        plans.discard(db, session)
+    return entry
 
 
-def outdate_all(db: Transaction, session: SessionRow, author: Author) -> None:
-    """Enter a change of settings, which makes every computed mask stale. Undo passes over it."""
-    _enter(db, session, author, EditKind.SETTINGS, [], heads(db, session.id, session.revision))
+def note_settings(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
+    """Undo passes over this entry."""
+    append(db, session, author, kind, [], {}, heads(db, session.id, session.revision))
+    plans.discard(db, session)
 
 
 def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
@@ -79,90 +91,25 @@ def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind
         raise NothingToReverse(f"there is nothing to {kind}")
     before, this = heads(db, session.id, target - 1), session.revision + 1
     after = Heads(before.undo, this) if kind == EditKind.UNDO else Heads(this, before.redo)
-    done = db.get_one(EditRow, (session.id, target)).changes
-    changes = [Change(number, frame, new, old) for number, frame, old, new in reversed(done)]
-    _enter(db, session, author, kind, changes, after)
-
-
-def reach_since(db: Transaction, session_id: str, revision: int) -> dict[int, Ranges | None]:
-    """By object, what later edits have made stale, or None where they dropped its masks."""
-    reached: dict[int, Ranges | None] = {}
-    for edit in _since(db, session_id, revision):
-        for number, reach in edit.reach:
-            known = reached.get(number, [])
-            reached[number] = None if known is None or reach is None else ranges.union(known, reach)
-    return reached
-
-
-def _since(db: Transaction, session_id: str, revision: int) -> Iterator[EditRow]:
-    later = select(EditRow).where(EditRow.session_id == session_id, EditRow.revision > revision)
-    return iter(db.scalars(later).all())
-
-
-def _enter(
-    db: Transaction,
-    session: SessionRow,
-    author: Author,
-    kind: EditKind,
-    changes: Sequence[Change],
-    after: Heads,
-) -> None:
-    if author.seen is not None:
-        _check(db, session, author.seen, changes)
-    edited = defaultdict(list)
-    for change in changes:
-        _apply(db, session.id, change)
-        if change.frame is not None:
-            edited[change.object].append(change.frame)
-    reach = [(k, _reach(db, session.id, k, frames)) for k, frames in edited.items()]
-    if kind == EditKind.SETTINGS:
-        everything = [(ANY_FRAME.start, ANY_FRAME.stop)]
-        reach = [(track.number, everything) for track in tracks.of_session(db, session.id)]
-    for number, stale in reach:
-        tracks.outdate(db, session.id, number, stale)
-    session.revision += 1
-    entry = EditRow(
-        session_id=session.id,
-        revision=session.revision,
-        kind=kind,
-        author_id=author.user_id,
-        undo=after.undo,
-        redo=after.redo,
-        changes=list(changes),
-        reach=reach,
-    )
-    add(db, entry)
+    done = db.get_one(EditRow, (session.id, target))
+    changes = [Change(*change).reversed() for change in reversed(done.changes)]
+    snapshots = [Snapshot(*each) for each in done.snapshots]
+    append(db, session, author, kind, changes, {old.object: old.scope for old in snapshots}, after)
+    later = (EditRow.session_id == session.id) & (EditRow.revision > target)
+    if db.scalar(select(exists().where(later, EditRow.kind == EditKind.SETTINGS))):
+        snapshots = [old._replace(fresh=[], reusable=[]) for old in snapshots]
+    for old in snapshots:
+        tracks.restore(db, session, old.object, old, done.epoch or 0)
 
 
 def _check(db: Transaction, session: SessionRow, seen: int, changes: Sequence[Change]) -> None:
     if seen > session.revision:
         raise EditConflict(f"there is no revision {seen}: the session is at {session.revision}")
-    for edit in _since(db, session.id, seen):
-        for theirs in map(Change._make, edit.changes):
-            if any(theirs.meets(ours) for ours in changes):
-                where = "" if theirs.frame is None else f" on frame {theirs.frame}"
-                raise EditConflict(
-                    f"object {theirs.object} has changed{where} since revision {seen}: "
-                    f"look at it again, and resend with revision {session.revision}"
-                )
-
-
-def _apply(db: Transaction, session_id: str, change: Change) -> None:
-    number, frame, _, value = change
-    if change.removes_object:
-        db.execute(delete(ObjectRow).filter_by(session_id=session_id, number=number))
-    elif frame is None:
-        db.merge(ObjectRow(session_id=session_id, number=number, name=value))
-    elif value is None:
-        db.execute(delete(KeyframeRow).filter_by(session_id=session_id, frame=frame, object=number))
-    else:
-        db.merge(KeyframeRow(session_id=session_id, frame=frame, object=number, drawing_id=value))
-
-
-def _reach(db: Transaction, session_id: str, number: int, edited: list[int]) -> Ranges | None:
-    """What edits on these frames make stale, or None when no keyframe is left to track from."""
-    keyframes = tracks.drawings(db, session_id, number)
-    if not keyframes:
-        return None
-    reached = (planner.reach(frame, keyframes, ANY_FRAME) for frame in edited)
-    return ranges.union((reach.start, reach.stop) for reach in reached)
+    later = select(EditRow.changes).filter_by(session_id=session.id).where(EditRow.revision > seen)
+    for theirs in (Change(*change) for listed in db.scalars(later) for change in listed):
+        if ours := next(filter(theirs.meets, changes), None):
+            where = f" on frame {max(theirs.start, ours.start)}" * (theirs.field != Field.NAME)
+            raise EditConflict(
+                f"object {theirs.object} has changed{where} since revision {seen}: "
+                f"look at it again, and resend with revision {session.revision}"
+            )

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import select
 
-from rotowalk.store import tracks, videos
+from rotowalk.store import chunks, jobs, tracks, videos
 from rotowalk.store.database import Transaction, add
+from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.tables import DrawingRow, JobRow, KeyframeRow, PlanRow, SessionRow
 
 BATCH = 500
@@ -13,22 +14,37 @@ BATCH = 500
 
 
 def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
-    """Note the session's keyframes and untracked ranges as they are now."""
+    """Note the session's keyframes and masks as they are now."""
     job.revision = session.revision
-    frames = videos.get(db, session.video_id).frames
+    frames = videos.frames_of(db, session)
     query = select(KeyframeRow).filter_by(session_id=session.id).order_by(KeyframeRow.drawing_id)
     plan = PlanRow(
         job_id=job.id,
         keyframes=[(row.frame, row.object, row.drawing_id) for row in db.scalars(query)],
-        stale=[(t.number, t.untracked(frames)) for t in tracks.of_session(db, session.id)],
+        objects=[
+            (t.number, t.settled, t.freshness.reusable) for t in tracks.of_session(db, session)
+        ],
+        frames=[frames.start, frames.stop, frames.step],
+        epoch=chunks.pin(session),
+        done=job.done,
     )
     return add(db, plan)
+
+
+def discard(db: Transaction, session: SessionRow) -> None:
+    """After an edit. A running propagation can write nothing more until it has planned again."""
+    job = jobs.latest(db, session.id, JobKind.PROPAGATE)
+    if job is None or (plan := db.get(PlanRow, job.id)) is None:
+        return
+    db.delete(plan)
+    if jobs.get(db, job.id, lock=True).state == JobState.RUNNING:
+        jobs.requeue(job)
 
 
 def masks(db: Transaction, keyframes: Sequence[Sequence[int]]) -> Iterable[tuple[int, int, bytes]]:
     """The frame, object and packed mask of some of a plan's keyframes, in the same order."""
     for start in range(0, len(keyframes), BATCH):
-        batch = {id_: (frame, number) for frame, number, id_ in keyframes[start : start + BATCH]}
-        query = select(DrawingRow.id, DrawingRow.mask).where(DrawingRow.id.in_(batch))
-        found = dict(db.execute(query).all())
-        yield from ((*where, found[id_]) for id_, where in batch.items())
+        batch = keyframes[start : start + BATCH]
+        wanted = DrawingRow.id.in_(id_ for *_, id_ in batch)
+        found = dict(db.execute(select(DrawingRow.id, DrawingRow.mask).where(wanted)).all())
+        yield from ((frame, number, found[id_]) for frame, number, id_ in batch)

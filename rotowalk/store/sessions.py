@@ -1,49 +1,79 @@
 """A session is one annotation of one video."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, Self
 
-from rotowalk.engines import ENGINES, check_engine
-from rotowalk.errors import NoKeyframe
-from rotowalk.store import jobs, log, propagations, videos
+from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, check_engine
+from rotowalk.errors import BadInput, FrameOutOfRange, NoKeyframe
+from rotowalk.planner.freshness import Freshness
+from rotowalk.store import jobs, log, propagations, tracks, videos
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import NotFound
+from rotowalk.store.errors import Locked, NotFound
 from rotowalk.store.pages import Paging
-from rotowalk.store.states import JobKind, JobState
-from rotowalk.store.tables import JobRow, SessionRow
+from rotowalk.store.states import EditKind, JobKind, JobState, VideoStatus
+from rotowalk.store.tables import JobRow, SessionRow, VideoRow
 
 
-def create(
-    db: Transaction, video_id: str, engine: str, quality: str, refine: bool = False
-) -> SessionRow:
+@dataclass(frozen=True)
+class Setup:
+    engine: str = DEFAULT_ENGINE
+    quality: str = DEFAULT_QUALITY
+    refine: bool = False
+    start: int = 0
+    stop: int | None = None
+    step: int = 1
+
+    @classmethod
+    def of(cls, session: SessionRow) -> Self:
+        return cls(*(getattr(session, field.name) for field in fields(cls)))
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """The same for two ranges that lie on the same every n-th frames."""
+        return self.step, self.start % self.step
+
+    def check(self, video: VideoRow) -> None:
+        check_engine(self.engine, self.quality)
+        if self.stop is not None and self.stop <= self.start:
+            raise BadInput(
+                f"the range has no frames: its stop must be past its start, {self.start}"
+            )
+        if video.status == VideoStatus.READY and self.start >= video.frames:
+            raise FrameOutOfRange(
+                f"there is no frame {self.start}: the video has frames 0 to {video.frames - 1}"
+            )
+
+
+def create(db: Transaction, video_id: str, setup: Setup) -> SessionRow:
     """Its engine gets ready at once, while the person is still looking or clicking."""
-    check_engine(engine, quality)
-    videos.usable(db, video_id)
-    session = add(db, SessionRow(video_id=video_id, engine=engine, quality=quality, refine=refine))
+    setup.check(videos.usable(db, video_id))
+    session = add(db, SessionRow(video_id=video_id, **asdict(setup)))
     _get_ready(db, session)
     return session
 
 
 def configure(
-    db: Transaction,
-    session: SessionRow,
-    author: log.Author,
-    engine: str | None,
-    quality: str | None,
-    refine: bool | None,
+    db: Transaction, session: SessionRow, author: log.Author, wanted: Mapping[str, Any]
 ) -> None:
-    """Change the settings that are not None. Unfinished work starts again with the new ones."""
-    old = session.engine, session.quality, session.refine
-    new = (
-        session.engine if engine is None else engine,
-        session.quality if quality is None else quality,
-        session.refine if refine is None else refine,
-    )
-    check_engine(*new[:2])
-    videos.usable(db, session.video_id)
+    """Change some of the `Setup`. Moving only the range's ends leaves the masks fresh."""
+    old = Setup.of(session)
+    new = replace(old, **wanted)
+    new.check(videos.usable(db, session.video_id))
     if new == old:
         return
-    session.engine, session.quality, session.refine = new
-    log.outdate_all(db, session, author)
+    known = tracks.of_session(db, session)
+    if new.grid != old.grid and (locked := [track for track in known if track.locked]):
+        raise Locked(f"object {locked[0].number} has locked frames: unlock them to choose others")
+    for name, value in asdict(new).items():
+        setattr(session, name, value)
+    if new.grid == old.grid and replace(new, start=old.start, stop=old.stop) == old:
+        log.note_settings(db, session, author, EditKind.RANGE)
+        return
+    log.note_settings(db, session, author, EditKind.SETTINGS)
+    for track in known:
+        tracks.set_freshness(db, session, track.number, Freshness())
     for job in jobs.unfinished(db, JobRow.session_id == session.id, JobRow.kind != JobKind.EXPORT):
         jobs.cancel(db, job)
         if job.kind == JobKind.PROPAGATE:

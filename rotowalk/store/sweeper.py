@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_, update
 
-from rotowalk.store import blobs, chunks, jobs, receipts
+from rotowalk.store import blobs, jobs, receipts
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.store import Store
 from rotowalk.store.tables import (
@@ -40,7 +40,6 @@ SCRATCH_SECONDS = 2 * 24 * 3600
 def sweep(store: Store) -> None:
     _take_back_jobs(store)
     now = time.time()
-    _delete(store, ChunkRow, ChunkRow.retired & chunks.UNHELD)
     _delete(store, CredentialRow, CredentialRow.expires_at < now)
     _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
     _purge_sessions(store)

@@ -17,6 +17,7 @@ Id = Annotated[str, mapped_column(primary_key=True, default=new_id)]
 Now = Annotated[float, mapped_column(default=time.time)]
 Count = Annotated[int, mapped_column(default=0)]
 Flag = Annotated[bool, mapped_column(default=False, index=True)]
+Pairs = Annotated[list[Any], mapped_column(JSON, default=list)]
 SessionKey = Annotated[str, mapped_column(ForeignKey("sessions.id"), primary_key=True)]
 JobKey = Annotated[str, mapped_column(ForeignKey("jobs.id"), primary_key=True)]
 
@@ -84,6 +85,12 @@ class SessionRow(Row):
     engine: Mapped[str]
     quality: Mapped[str]
     refine: Mapped[bool]
+    start: Mapped[Count]
+    stop: Mapped[int | None]
+    step: Mapped[int] = mapped_column(default=1)
+    """The frames that it covers. Without a stop, they go on to the video's end."""
+    epoch: Mapped[Count]
+    """Rises whenever the present masks must stay readable: see `chunks.pin`."""
     revision: Mapped[Count]
     """The length of the log of edits."""
     saves: Mapped[Count]
@@ -106,9 +113,11 @@ class EditRow(Row):
     redo: Mapped[int | None]
     """The entry, itself an undo, that a redo just after this one reverses."""
     changes: Mapped[list[Any]] = mapped_column(JSON)
-    """[object, frame, before, after] for each `log.Change`."""
-    reach: Mapped[list[Any]] = mapped_column(JSON)
-    """[object, the ranges that became stale], with null where its masks were dropped."""
+    """Each `log.Change`, as a list."""
+    snapshots: Mapped[list[Any]] = mapped_column(JSON)
+    """Each `tracks.Snapshot`, as a list."""
+    epoch: Mapped[int | None]
+    """In which the masks of those snapshots can be read."""
 
 
 class DrawingRow(Row):
@@ -128,8 +137,12 @@ class ObjectRow(Row):
     session_id: Mapped[SessionKey]
     number: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
-    computed: Mapped[list[Any]] = mapped_column(JSON, default=list)
-    fresh: Mapped[list[Any]] = mapped_column(JSON, default=list)
+    locked: Mapped[Pairs]
+    absent: Mapped[Pairs]
+    dismissed: Mapped[Pairs]
+    computed: Mapped[Pairs]
+    fresh: Mapped[Pairs]
+    reusable: Mapped[Pairs]
 
 
 class KeyframeRow(Row):
@@ -151,8 +164,9 @@ class ChunkRow(Row):
     session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"))
     block: Mapped[int]
     object: Mapped[int]
-    retired: Mapped[Flag]
-    """Replaced, and kept only while an export holds it."""
+    born: Mapped[int]
+    died: Mapped[int | None]
+    """The epochs in which it was written and replaced."""
     readings: Mapped[bytes]
     masks: Mapped[bytes]
 
@@ -166,6 +180,10 @@ class JobRow(Row):
     session_id: Mapped[str | None] = mapped_column(ForeignKey("sessions.id"), index=True)
     revision: Mapped[Count]
     """The revision of the session that it works from."""
+    setting: Mapped[str | None]
+    masks: Mapped[int] = mapped_column(BigInteger, default=0)
+    seconds: Mapped[float] = mapped_column(default=0)
+    """A propagation's pace: its engine's settings, the masks it has computed, and in how long."""
     format: Mapped[str | None]
     done: Mapped[int] = mapped_column(BigInteger, default=0)
     total: Mapped[int] = mapped_column(BigInteger, default=0)
@@ -188,16 +206,13 @@ class PlanRow(Row):
     job_id: Mapped[JobKey]
     keyframes: Mapped[list[Any]] = mapped_column(JSON)
     """[frame, object, drawing id], oldest first."""
-    stale: Mapped[list[Any]] = mapped_column(JSON)
-    """[object, its ranges without a fresh mask]."""
+    objects: Mapped[list[Any]] = mapped_column(JSON)
+    """[object, its settled ranges, its reusable ones]."""
+    frames: Mapped[list[int]] = mapped_column(JSON)
+    """Start, stop and step."""
+    epoch: Mapped[int]
     done: Mapped[int] = mapped_column(BigInteger, default=0)
     checkpoint: Mapped[bytes | None]
-
-
-class HoldRow(Row):
-    __tablename__ = "holds"
-    job_id: Mapped[JobKey]
-    chunk_id: Mapped[int] = mapped_column(ForeignKey("chunks.id"), primary_key=True, index=True)
 
 
 class ExpiryRow(Row):

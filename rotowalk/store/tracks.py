@@ -1,78 +1,156 @@
-"""A session's objects as they stand: where each has keyframes, and where its masks are fresh."""
+"""A session's objects as they stand: what the person has said of each, and its masks' state."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from sqlalchemy import select
 
-from rotowalk.store import chunks, ranges
+from rotowalk import ranges
+from rotowalk.planner.freshness import Freshness
+from rotowalk.ranges import Ranges
+from rotowalk.store import chunks, videos
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
-from rotowalk.store.ranges import Ranges
-from rotowalk.store.tables import KeyframeRow, ObjectRow
+from rotowalk.store.errors import NotFound
+from rotowalk.store.tables import KeyframeRow, ObjectRow, SessionRow
 
 
 @dataclass(frozen=True)
 class Track:
     number: int
     name: str
-    keyframes: Sequence[int]
-    tracked: Ranges
-    """Where it has a computed mask that no edit has affected since. Never on a keyframe."""
+    frames: range
+    """The session's."""
+    drawings: Mapping[int, int]
+    """The id of the drawing on each keyframe, by rising frame."""
+    locked: Ranges
+    absent: Ranges
+    dismissed: Ranges
     computed: Ranges
+    freshness: Freshness
 
     @property
-    def fresh(self) -> Ranges:
-        return ranges.union(self.tracked, ranges.of_frames(self.keyframes))
+    def keyframes(self) -> Sequence[int]:
+        return list(self.drawings)
+
+    @cached_property
+    def barriers(self) -> Ranges:
+        """What tracking never changes, and a correction does not get past."""
+        step = self.frames.step
+        marked = ((n, n + (step if n in self.frames else 1)) for n in self.drawings)
+        return ranges.union(marked, self.locked, self.absent)
+
+    @cached_property
+    def settled(self) -> Ranges:
+        """Where nothing needs computing."""
+        return ranges.union(self.freshness.fresh, self.barriers)
 
     @property
     def stale(self) -> Ranges:
-        return ranges.subtract(self.computed, self.fresh)
+        return self.covered(ranges.subtract(self.computed, self.settled))
 
-    def untracked(self, frames: int) -> Ranges:
-        """What a propagation has to compute: the stale and the missing."""
-        return ranges.subtract([(0, frames)], self.fresh) if self.keyframes else []
+    @property
+    def untracked(self) -> Ranges:
+        """What a propagation has to see to: the stale and the missing."""
+        return self.covered(ranges.subtract(ranges.ALL, self.settled)) if self.drawings else []
+
+    def covered(self, pairs: ranges.Pairs) -> Ranges:
+        """The session's frames among these, each standing for those up to the next."""
+        runs = (ranges.among(self.frames, *pair) for pair in pairs)
+        stop = self.frames.stop
+        return ranges.union((run[0], min(run[-1] + run.step, stop)) for run in runs if run)
 
 
-def of_session(db: Transaction, session_id: str) -> list[Track]:
-    keyframes = defaultdict(list)
-    marked = select(KeyframeRow.object, KeyframeRow.frame).filter_by(session_id=session_id)
-    for number, frame in db.execute(marked.order_by(KeyframeRow.frame)):
-        keyframes[number].append(frame)
-    objects = select(ObjectRow).filter_by(session_id=session_id).order_by(ObjectRow.number)
+class Snapshot(NamedTuple):
+    """The state of an object's masks within some ranges."""
+
+    object: int
+    scope: Ranges
+    computed: Ranges
+    fresh: Ranges
+    reusable: Ranges
+
+
+def of_session(db: Transaction, session: SessionRow, number: int | None = None) -> list[Track]:
+    marked = select(KeyframeRow.object, KeyframeRow.frame, KeyframeRow.drawing_id)
+    marked = marked.filter_by(session_id=session.id).order_by(KeyframeRow.frame)
+    objects = select(ObjectRow).filter_by(session_id=session.id).order_by(ObjectRow.number)
+    if number is not None:
+        marked, objects = marked.filter_by(object=number), objects.filter_by(number=number)
+    drawings: dict[int, dict[int, int]] = defaultdict(dict)
+    for k, frame, drawing_id in db.execute(marked):
+        drawings[k][frame] = drawing_id
+    frames = videos.frames_of(db, session)
     return [
         Track(
             row.number,
             row.name,
-            keyframes[row.number],
-            ranges.union(row.fresh),
-            ranges.union(row.computed),
+            frames,
+            drawings[row.number],
+            locked=ranges.union(row.locked),
+            absent=ranges.union(row.absent),
+            dismissed=ranges.union(row.dismissed),
+            computed=ranges.union(row.computed),
+            freshness=Freshness(ranges.union(row.fresh), ranges.union(row.reusable)),
         )
         for row in db.scalars(objects)
     ]
 
 
-def drawings(db: Transaction, session_id: str, number: int) -> dict[int, int]:
-    """The id of the drawing on each of an object's keyframes."""
-    query = select(KeyframeRow.frame, KeyframeRow.drawing_id)
-    return dict(db.execute(query.filter_by(session_id=session_id, object=number)).all())
+def get(db: Transaction, session: SessionRow, number: int) -> Track:
+    if not (found := of_session(db, session, number)):
+        raise NotFound(f"the session has no object {number}")
+    return found[0]
+
+
+def set_freshness(db: Transaction, session: SessionRow, number: int, new: Freshness) -> None:
+    row = db.get_one(ObjectRow, (session.id, number))
+    row.fresh, row.reusable = new.fresh, new.reusable
 
 
 def extend(
-    db: Transaction, session_id: str, number: int, results: Mapping[int, StoredResult], late: Ranges
+    db: Transaction,
+    session: SessionRow,
+    number: int,
+    results: Mapping[int, StoredResult],
+    kept: Ranges,
 ) -> None:
-    """Save results by frame. Those in `late` were overtaken by an edit, and arrive stale."""
-    chunks.save(db, session_id, number, results)
-    row, frames = db.get_one(ObjectRow, (session_id, number)), ranges.of_frames(results)
-    row.computed = ranges.union(row.computed, frames)
-    row.fresh = ranges.union(row.fresh, ranges.subtract(frames, late))
+    """Save results by frame, and take the `kept` masks as fresh again."""
+    chunks.save(db, session, number, results)
+    row, step = db.get_one(ObjectRow, (session.id, number)), session.step
+    new = Freshness(row.fresh, row.reusable).advanced(results, kept, step)
+    # With the keyframes between them, the ranges stay few however many keyframes there are.
+    ends = [start - step for start, _ in ranges.union(ranges.of_frames(results, step), kept)]
+    marked = select(KeyframeRow.frame).filter_by(session_id=session.id, object=number)
+    between = ranges.of_frames(db.scalars(marked.where(KeyframeRow.frame.in_(ends))), step)
+    row.computed = ranges.union(row.computed, ranges.of_frames(results, step), between)
+    row.fresh, row.reusable = ranges.union(new.fresh, between), new.reusable
 
 
-def outdate(db: Transaction, session_id: str, number: int, reach: Ranges | None) -> None:
-    """Mark ranges of an object's masks as stale or, given None, drop all of them."""
-    if reach is None:
-        chunks.drop(db, session_id, number)
-    if row := db.get(ObjectRow, (session_id, number)):
-        row.fresh = [] if reach is None else ranges.subtract(row.fresh, reach)
-        row.computed = [] if reach is None else row.computed
+def snapshot(db: Transaction, session: SessionRow, number: int, scope: Ranges) -> Snapshot:
+    row = db.get(ObjectRow, (session.id, number))
+    states = (row.computed, row.fresh, row.reusable) if row else ([], [], [])
+    return Snapshot(number, scope, *(ranges.intersect(each, scope) for each in states))
+
+
+def restore(db: Transaction, session: SessionRow, number: int, old: Snapshot, epoch: int) -> None:
+    """Give an object the masks of a snapshot, which may be another object's."""
+    for start, stop in old.scope:
+        chunks.replace(db, session, number, (start, stop), (old.object, epoch))
+    _set_states(db, session, number, old)
+
+
+def clear(db: Transaction, session: SessionRow, number: int, scope: Ranges) -> None:
+    for pair in scope:
+        chunks.replace(db, session, number, pair)
+    _set_states(db, session, number, Snapshot(number, scope, [], [], []))
+
+
+def _set_states(db: Transaction, session: SessionRow, number: int, new: Snapshot) -> None:
+    if row := db.get(ObjectRow, (session.id, number)):
+        row.computed = ranges.overwrite(row.computed, new.scope, new.computed)
+        row.fresh = ranges.overwrite(row.fresh, new.scope, new.fresh)
+        row.reusable = ranges.overwrite(row.reusable, new.scope, new.reusable)

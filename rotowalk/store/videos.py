@@ -66,6 +66,12 @@ def frame_size(db: Transaction, video_id: str, frame: int) -> tuple[int, int]:
     )
 
 
+def frames_of(db: Transaction, session: SessionRow) -> range:
+    """Those that a session covers, as far as its video has been read."""
+    count = get(db, session.video_id).frames
+    return range(session.start, min(session.stop or count, count), session.step)
+
+
 def page(db: Transaction, paging: Paging) -> tuple[list[VideoRow], str | None]:
     return paging.fetch(db, VideoRow, ~VideoRow.deleted)
 

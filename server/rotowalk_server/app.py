@@ -17,7 +17,7 @@ from rotowalk.store.store import Store
 from rotowalk.store.sweeper import sweep
 from rotowalk_server import problems
 from rotowalk_server.gate import API, Gate
-from rotowalk_server.routes import accounts, edits, jobs, results, sessions, videos
+from rotowalk_server.routes import accounts, edits, jobs, objects, results, sessions, videos
 from rotowalk_server.schemas import Health
 from rotowalk_web import STATIC_DIR
 
@@ -42,7 +42,7 @@ def create_app(store: Store, runner: Runner) -> FastAPI:
 
     app.include_router(accounts.open_router, prefix=API)
     bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
-    for module in accounts, videos, sessions, edits, results, jobs:
+    for module in accounts, videos, sessions, edits, objects, results, jobs:
         app.include_router(module.router, prefix=API, dependencies=[bearer])
 
     @app.get("/healthz")

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from rotowalk import keyframes
+from rotowalk import keyframes, ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 from rotowalk.masks import MAX_OBJECT, Box, Mask
-from rotowalk.store import jobs, log, sessions, tracks
+from rotowalk.store import estimates, jobs, log, sessions, tracks
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 
@@ -18,9 +18,12 @@ Name = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^\P{Cc}*$"),
 ]
 ObjectNumber = Annotated[int, Field(ge=1, le=MAX_OBJECT)]
+FrameNumber = Annotated[int, Field(ge=0, lt=ranges.END // 2)]
+Step = Annotated[int, Field(ge=1, le=100_000, description="It covers every n-th frame.")]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
 Ranges = Annotated[list[tuple[int, int]], Field(description="[start, stop) pairs of frames.")]
 
+STOPPING = "The frame that it stops before. With null it goes on to the video's end."
 REFINING = "Fit each tracked outline to the picture's pixels."
 
 
@@ -90,6 +93,9 @@ class NewSession(Body):
         None, description=f"{', '.join(QUALITIES)}; {DEFAULT_QUALITY} if none."
     )
     refine: bool = Field(False, description=REFINING)
+    start: FrameNumber = 0
+    stop: FrameNumber | None = Field(None, description=STOPPING)
+    step: Step = 1
 
 
 class SessionSettings(Body):
@@ -98,6 +104,13 @@ class SessionSettings(Body):
     engine: str | None = Field(None, description=", ".join(ENGINES))
     quality: str | None = Field(None, description=", ".join(QUALITIES))
     refine: bool | None = Field(None, description=REFINING)
+    start: FrameNumber | None = None
+    stop: FrameNumber | None = Field(None, description=STOPPING)
+    step: Step | None = None
+
+    def wanted(self) -> dict[str, object]:
+        given = self.model_dump(exclude_unset=True)
+        return {name: value for name, value in given.items() if value is not None or name == "stop"}
 
 
 class Engine(Answer):
@@ -115,28 +128,40 @@ class Naming(Body):
     name: Name
 
 
+class Estimate(Answer):
+    masks: int = Field(description="Those that a propagation has to compute.")
+    seconds: float = Field(description="That this should take.")
+    most_seconds: float = Field(description="If corrections change every stale mask as well.")
+    measured: bool = Field(description="The pace is that of earlier jobs here, not a typical one.")
+
+
 class Session(Answer):
     id: str
     video_id: str
     engine: str
     quality: str
     refine: bool
+    start: int
+    stop: int | None = Field(description=STOPPING)
+    step: int
     revision: int = Field(description="How many edits it has had. Also sent as the ETag.")
     created_at: datetime
     objects: list[Object]
     job: Job | None = Field(description="Its latest propagation.")
     download: Job | None = Field(description="Fetches its engine's model. It counts bytes.")
+    estimate: Estimate
     can_undo: bool
     can_redo: bool
 
     @classmethod
     def load(cls, db: Transaction, session_id: str) -> Self:
         row = sessions.get(db, session_id)
-        heads = log.heads(db, row.id, row.revision)
+        heads, known = log.heads(db, row.id, row.revision), tracks.of_session(db, row)
         return cls.model_validate(
             {
                 **vars(row),
-                "objects": tracks.of_session(db, row.id),
+                "objects": known,
+                "estimate": estimates.estimate(db, row, known),
                 "job": jobs.latest(db, row.id, JobKind.PROPAGATE),
                 "download": sessions.download(db, row),
                 "can_undo": heads.undo is not None,
@@ -182,6 +207,24 @@ class Keyframe(Answer):
     box: tuple[int, int, int, int] | None
 
 
+class Stretch(Body):
+    start: FrameNumber = 0
+    stop: FrameNumber | None = Field(None, description=STOPPING)
+
+
+class Partner(Body):
+    other: ObjectNumber
+
+
+class Swap(Partner, Stretch):
+    pass
+
+
+class Split(Body):
+    frame: FrameNumber = Field(description="The first frame of the new object.")
+    other: ObjectNumber | None = Field(None, description="Its number; by default the first free.")
+
+
 class Propagation(Body):
     """Brings every object up to date."""
 
@@ -191,15 +234,39 @@ class Suggestion(Answer):
     object: int
     x: int
     y: int
-    score: float
+    region: tuple[int, int, int, int] = Field(description="x0, y0, x1, y1 of what is in doubt.")
+    score: float = Field(description="From 0 to 1. Higher is more worth a click.")
     reason: str
+    quality: float = Field(description="The mask's expected IoU with the truth.")
+
+
+class Summary(Answer):
+    masks: int = Field(description="Those that are up to date, keyframes included.")
+    quality: float | None = Field(description="Their mean expected IoU with the truth.")
+    poor: int = Field(description="How many are expected to be below 0.7.")
+    untracked: int = Field(description="Masks that are stale or missing, and not counted.")
+
+
+class ObjectSummary(Summary):
+    number: int
+
+
+class Quality(Summary):
+    objects: list[ObjectSummary]
+
+
+class FrameQualities(Answer):
+    frames: list[int]
+    quality: list[float] = Field(description="For each of those, the mask's expected IoU.")
 
 
 class Lane(Answer):
     number: int
     fresh: Ranges
     stale: Ranges
-    doubt: list[float | None] = Field(description="The highest in each equal bin, from 0 to 1.")
+    locked: Ranges
+    absent: Ranges
+    doubt: list[float | None] = Field(description="One less the lowest quality in each equal bin.")
 
 
 class Timeline(Answer):

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import av
@@ -95,3 +96,26 @@ def test_one_key_goes_to_the_suggested_frame_object_and_spot(edit, shapes):
     expect(editor.page.locator(".lane .stale").first).to_be_visible()
     editor.track()
     assert best["frame"] in editor.saved_objects()[best["object"] - 1]["keyframes"]
+
+
+def test_one_key_confirms_a_suggestion_and_another_dismisses_one(editor, truth):
+    editor.click(*middle(truth[0] == 1))
+    editor.press("n")
+    editor.click(*middle(truth[0] == 2))
+    expect(editor.page.get_by_role("banner")).to_contain_text(re.compile(r"About \d+ s to track"))
+    editor.track()
+    expect(editor.page.locator("rw-suggestions")).to_contain_text(re.compile(r"quality 9\d%"))
+    first, second, *_ = editor.get(f"{editor.session}/suggestions")["items"]
+    rows = editor.page.get_by_role("list", name="Suggestions").get_by_role("listitem")
+    expect(rows.first).to_contain_text(f"Frame {first['frame']}")
+
+    editor.press("s")
+    editor.expect_frame(first["frame"])
+    editor.press("y")
+    editor.expect_frame(second["frame"])
+    editor.press("i")
+
+    assert editor.saved_objects()[first["object"] - 1]["keyframes"] == [0, first["frame"]]
+    left = {(s["frame"], s["object"]) for s in editor.get(f"{editor.session}/suggestions")["items"]}
+    assert not left & {(each["frame"], each["object"]) for each in (first, second)}
+    expect(editor.page.locator(".lane .stale")).to_have_count(0)

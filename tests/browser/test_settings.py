@@ -28,3 +28,20 @@ def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
     editor.press(",")
     expect(dialog.get_by_role("checkbox", name="Refine")).to_be_checked()
     expect(dialog.get_by_role("radio", name="Fast", exact=True)).to_be_checked()
+
+
+def test_the_editor_keeps_to_the_frames_that_the_session_covers(editor, truth):
+    editor.press(",")
+    dialog = editor.page.get_by_role("dialog", name="Tracking settings")
+    for name, value in ("First", 4), ("Last", 20), ("Every", 5):
+        dialog.get_by_role("spinbutton", name=name).fill(str(value))
+    dialog.get_by_role("button", name="Apply").click()
+    editor.expect_frame(4)
+    for key, frame in ("f", 9), ("End", 19), ("f", 19), ("d", 14):
+        editor.press(key)
+        editor.expect_frame(frame)
+
+    editor.click(*middle(truth[14] == 1))
+    editor.track()
+    assert editor.get(editor.session)["job"]["total"] == 3
+    expect(editor.page.get_by_role("button", name="Export")).to_contain_class("primary")

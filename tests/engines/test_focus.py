@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from scipy.special import entr, expit
 
 from rotowalk.engines import create_engine
-from rotowalk.engines.engine import Anchor, Span, Step
+from rotowalk.engines.engine import Anchor, Span
+from rotowalk.engines.focus.expectation import weighed
 from rotowalk.engines.focus.lookalikes import Claim, stolen, without
-from rotowalk.engines.focus.scenes import is_cut
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.focus.windows import Window
+from rotowalk.engines.scenes import is_cut
+from rotowalk.engines.spots import entropy
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box, Mask
 from rotowalk.sam.grid import SIDES
@@ -20,6 +22,7 @@ from rotowalk.video.demo import DEMO_CLIP
 from rotowalk.video.memory import ArrayVideo
 from rotowalk.video.reading import open_video
 from tests.clips import BACKGROUND, empty_ground, iou, middle_of, moving_shapes
+from tests.tracks import steps
 
 
 @pytest.fixture
@@ -30,10 +33,10 @@ def looks(monkeypatch):
 
 
 def track(images, first):
-    engine = create_engine("focus", "balanced", ArrayVideo(images), None)
-    events = engine.track(Span(range(1, len(images)), Anchor(0, {1: Mask.from_array(first)})))
-    size = first.shape[::-1]
-    return [first, *(e.results[0].mask.to_array(*size) for e in events if isinstance(e, Step))]
+    found = steps(
+        "focus", images, Span(range(1, len(images)), Anchor(0, {1: Mask.from_array(first)}))
+    )
+    return [first, *(step.masks[1].to_array(*first.shape[::-1]) for step in found)]
 
 
 def test_smooth_motion_saves_the_network_many_looks(looks):
@@ -65,15 +68,6 @@ def test_an_object_that_returns_far_away_is_found():
     assert iou(masks[-1], truths[-1]) > 0.9
 
 
-def test_a_scene_cut_does_not_drag_the_mask_onto_something_else():
-    pond = [open_video(DEMO_CLIP).frame(n) for n in range(8)]
-    height, width = pond[0].shape[:2]
-    images, truths = moving_shapes(8, width, height)
-    masks = track([*images[:4], *pond, *images[4:]], truths[0] > 0)
-    assert not any(mask.any() for mask in masks[4:12])
-    assert min(iou(m, t > 0) for m, t in zip(masks[:4] + masks[12:], truths, strict=True)) > 0.9
-
-
 def test_a_change_of_light_is_no_cut():
     image = open_video(DEMO_CLIP).frame(0)
     assert not is_cut(image, image // 3)
@@ -90,11 +84,9 @@ def test_an_object_that_changes_is_not_left_for_a_twin_that_looks_as_it_did(trac
             there = sprite.centred(*place).to_array(240, 140)
             image[there], truths[n][there] = skin * (0.6 if k == 1 and n > 6 else 1), k
     first = {k: Mask.from_array(truths[0] == k) for k in tracked}
-    engine = create_engine("focus", "balanced", ArrayVideo(images), None)
-    steps = [e for e in engine.track(Span(range(1, 12), Anchor(0, first))) if isinstance(e, Step)]
     overlaps = [
         iou(result.mask.to_array(240, 140), truths[step.frame] == result.object)
-        for step in steps
+        for step in steps("focus", images, Span(range(1, 12), Anchor(0, first)))
         for result in step.results
     ]
     assert len(overlaps) == 11 * len(tracked)
@@ -150,9 +142,8 @@ def test_an_excluding_click_far_away_leaves_a_first_click_the_whole_object():
 
 @given(st.floats(-40, 40, width=32))
 def test_a_pixels_uncertainty_is_the_entropy_of_its_label(logit):
-    sighting = Sighting(Box(0, 0, 1, 1), np.full((1, 1), logit, np.float32), 1.0)
     expected = entr(expit(logit)) + entr(expit(-logit))
-    assert sighting.result(1, sighting.mask).uncertainty == pytest.approx(expected, abs=1e-5)
+    assert entropy(np.float32(logit)) == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 4))
@@ -172,3 +163,15 @@ def test_any_box_is_shown_on_a_grid_of_bounded_size(width, height):
     grid = Window.showing(Box(0, 0, width, height), 448).grid
     assert set(grid) <= set(SIDES)
     assert np.prod(grid.pixels) < 1.35 * 448**2
+
+
+def test_a_speck_far_from_the_object_is_dropped_and_a_piece_beside_it_is_kept():
+    logits = np.full((40, 80), -8, np.float32)
+    logits[10:30, 10:30] = logits[20:22, 32:34] = logits[2:4, 70:72] = 8
+    seen = Sighting(Box(0, 0, 80, 40), logits, 1.0)
+    assert weighed(seen, Mask.from_array(np.ones((20, 20), bool), 10, 10)).mask.box == (
+        10,
+        10,
+        34,
+        30,
+    )

@@ -8,7 +8,6 @@ from scipy.sparse import coo_array, diags_array
 from scipy.sparse.linalg import spsolve
 
 from rotowalk.cache import Cache
-from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span
 from rotowalk.engines.following.builder import GraphBuilder
 from rotowalk.engines.harmonic.engine import HarmonicEngine
@@ -19,16 +18,17 @@ from rotowalk.engines.harmonic.weights import weigh
 from rotowalk.engines.views import View
 from rotowalk.graph.harmonic import harmonic_labels
 from rotowalk.graph.superpixels import average
-from rotowalk.guide.readings import take_readings
-from rotowalk.guide.suggestions import suggest
+from rotowalk.guide.guide import Guide
+from rotowalk.guide.readings import Evidence, take_readings
 from rotowalk.masks import Box, Mask
 from rotowalk.video.memory import ArrayVideo
 from tests.clips import BACKGROUND, iou, moving_shapes
+from tests.tracks import steps
 
 
 def track(images, truths, cache=None):
     span = Span(range(1, len(images)), Anchor(0, {1: Mask.from_array(truths[0] > 0)}))
-    return list(create_engine("harmonic", "balanced", ArrayVideo(images), cache).track(span))
+    return steps("harmonic", images, span, cache=cache)
 
 
 def test_solving_two_frames_by_the_front_agrees_with_solving_the_whole_clip():
@@ -75,7 +75,8 @@ def test_the_first_suggestion_is_where_the_object_fades_into_the_ground():
     images[17][faded] = BACKGROUND
 
     found = track(images, truths)
-    best, *_ = suggest(take_readings((step.frame, step.results[0]) for step in found))
+    readings = take_readings((step.frame, step.results[0]) for step in found)
+    best, *_ = Guide([Evidence(1, "", readings, [0])], "harmonic", (160, 120)).suggestions()
 
     assert best.frame in (17, 18)
     assert np.hypot(*(np.argwhere(faded) - (best.y, best.x)).T).min() <= 5
@@ -99,6 +100,7 @@ def test_a_neighbour_at_the_corner_of_the_window_casts_no_doubt():
     ours = Mask.from_array(truths[0] > 0)
     corners = np.zeros((240, 320), bool)
     corners[0, -1] = corners[-1, 0] = corners[-1, -1] = True
-    engine = create_engine("harmonic", "balanced", ArrayVideo(images), None)
-    (step,) = engine.track(Span(range(1, 2), Anchor(0, {1: ours, 2: Mask.from_array(corners)})))
+    (step,) = steps(
+        "harmonic", images, Span(range(1, 2), Anchor(0, {1: ours, 2: Mask.from_array(corners)}))
+    )
     assert step.results[0].confidence > 0.9

@@ -7,14 +7,15 @@ from itertools import islice, product
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.fronts import steps_of
 from rotowalk.engines import ENGINES, create_engine
-from rotowalk.engines.engine import Anchor, Checkpoint, Result, Span, Step
-from rotowalk.engines.refine.engine import RefinedEngine
+from rotowalk.engines.assembly import AssembledEngine
+from rotowalk.engines.engine import Anchor, Result, Span, Step
 from rotowalk.engines.refine.field import cut_with_pulls
-from rotowalk.engines.refine.front import CHUNK, OVERLAP
+from rotowalk.engines.refine.front import CHUNK, OVERLAP, RefinedFront
 from rotowalk.engines.refine.patches import Edges
 from rotowalk.masks import Mask
 from rotowalk.video.memory import ArrayVideo
@@ -22,22 +23,24 @@ from tests.clips import iou, moving_shapes
 
 
 class Scripted:
-    """Takes its steps from the far end where `turns` says so, with a checkpoint after each."""
+    """Both an engine and its front."""
 
-    def __init__(self, masks_on, turns=()):
-        self.masks_on, self.turns = masks_on, turns
+    outline = anticipate = prepare = None
+    close = list
+
+    def __init__(self, masks_on):
+        self.masks_on = masks_on
         self.taken = 0
 
-    def track(self, span, checkpoint=None):
-        left, first = span.frames, int(checkpoint.state) if checkpoint else 0
-        for i in range(len(left)):
-            far = i < len(self.turns) and self.turns[i]
-            frame, left = (left[-1], left[:-1]) if far else (left[0], left[1:])
-            if i >= first:
-                masks = self.masks_on(frame).items()
-                self.taken += 1
-                yield Step(frame, tuple(Result(k, m, 1 / k, frame / 3, (k, 5)) for k, m in masks))
-                yield Checkpoint(str(i + 1).encode())
+    def front(self, span):
+        return self
+
+    def advance(self, frames):
+        self.taken += 1
+        masks = self.masks_on(frames[0]).items()
+        return [
+            Step(frames[0], tuple(Result(k, m, 1 / k, frames[0] / 3, (k, 5)) for k, m in masks))
+        ]
 
 
 class Frames(list):
@@ -64,12 +67,12 @@ def rough(labels):
     return labels[::4, ::4].repeat(4, 0).repeat(4, 1)
 
 
-def events(images, engine, span, checkpoint=None):
-    return RefinedEngine(ArrayVideo(images), lambda _: engine).track(span, checkpoint)
+def events(images, engine, span):
+    return steps_of(RefinedFront(ArrayVideo(images), span.seed, engine), span.frames)
 
 
 def steps(images, engine, span):
-    return [event for event in events(images, engine, span) if isinstance(event, Step)]
+    return list(events(images, engine, span))
 
 
 def refined(image, masks):
@@ -108,8 +111,7 @@ def test_settling_nodes_early_gives_the_labels_of_least_energy(seed):
     assert cut_with_pulls(edges, pulls).tolist() == best.tolist()
 
 
-@pytest.mark.parametrize("end", ["seed", "goal"])
-def test_a_keyframe_decides_what_the_picture_leaves_open(end):
+def test_a_keyframe_decides_what_the_picture_leaves_open():
     image, square, both = noise(120, 90), np.zeros((90, 120), np.uint8), np.zeros((90, 120), bool)
     square[20:70, 30:80] = 1
     both[20:70, 30:86] = True
@@ -118,46 +120,18 @@ def test_a_keyframe_decides_what_the_picture_leaves_open(end):
     unsure = both & (np.arange(120) < 83)
     engine = Scripted(lambda _: {1: Mask.from_array(unsure)})
     for said in square > 0, both:
-        ends = {"seed": Mask.empty(), "goal": Mask.empty(), end: Mask.from_array(said)}
-        span = Span(range(1, 2), Anchor(0, {1: ends["seed"]}), Anchor(2, {1: ends["goal"]}))
+        span = Span(range(1, 2), Anchor(0, {1: Mask.from_array(said)}))
         (step,) = steps([image] * 3, engine, span)
         assert step.results[0].mask == Mask.from_array(said)
 
 
-@settings(max_examples=12)
-@given(turns=st.lists(st.booleans(), min_size=1, max_size=16), stride=st.sampled_from([2, -1]))
-def test_two_fronts_leave_one_unbroken_stretch_and_resume_from_any_checkpoint(turns, stride):
-    images, truths = moving_shapes(35, 48, 40, objects=2)
-    seed, *frames, goal = range(35)[::stride][: len(turns) + 2]
-    ends = (Anchor(n, masks_in(truths[n], (1, 2))) for n in (seed, goal))
-    span = Span(range(frames[0], goal, stride), *ends)
-    engine = Scripted(lambda n: masks_in(rough(truths[n]) * (n % 7 > 0), (2, 1)), turns)
-
-    whole = list(events(images, engine, span))
-
-    for step in (event for event in whole if isinstance(event, Step)):
-        assert step.frame in (frames[0], frames[-1])
-        frames.remove(step.frame)
-    assert not frames
-    for at in [i for i, event in enumerate(whole) if isinstance(event, Checkpoint)][::-3]:
-        resumed = list(events(images, engine, span, whole[at]))
-        assert [isinstance(event, Step) and event for event in resumed] == [
-            isinstance(event, Step) and event for event in whole[at + 1 :]
-        ]
-
-
 @pytest.mark.parametrize("name", ENGINES)
-def test_it_follows_every_engine_and_resumes_with_it(name):
-    def track(checkpoint=None):
-        return create_engine(name, "fast", ArrayVideo(images), None, True).track(span, checkpoint)
-
-    images, truths = moving_shapes(140, 96, 80)
-    span = Span(range(1, 139), *(Anchor(n, masks_in(truths[n])) for n in (0, 139)))
-    whole = list(track())
-    found = {event.frame: event.results[0].mask for event in whole if isinstance(event, Step)}
-    assert min(iou(found[n].to_array(96, 80), truths[n] == 1) for n in span.frames) > 0.98
-    at = max(i for i, event in enumerate(whole) if isinstance(event, Checkpoint))
-    assert list(track(whole[at])) == whole[at + 1 :] != []
+def test_it_follows_every_engine(name):
+    images, truths = moving_shapes(30, 96, 80)
+    span = Span(range(1, 30), Anchor(0, masks_in(truths[0])))
+    front = create_engine(name, "fast", ArrayVideo(images), None, True).front(span)
+    found = [step.masks[1].to_array(96, 80) for step in steps_of(front, span.frames)]
+    assert min(map(iou, found, (truth == 1 for truth in truths[1:]), strict=True)) > 0.98
 
 
 def test_objects_that_want_the_same_pixels_do_not_both_get_them():
@@ -201,7 +175,7 @@ def test_flat_frames_of_any_shape_keep_a_full_mask_and_a_dot(width, height):
 
 
 def test_steps_flow_as_the_engine_makes_them_and_no_frame_is_decoded_twice():
-    images, truths = moving_shapes(1)
+    images, truths = moving_shapes(5)
     frames, masks = Frames(images, 10**6), masks_in(truths[0])
 
     def reading_ahead(video):
@@ -209,10 +183,9 @@ def test_steps_flow_as_the_engine_makes_them_and_no_frame_is_decoded_twice():
         return engine
 
     engine = Scripted(None)
-    tracking = RefinedEngine(ArrayVideo(frames), reading_ahead).track(
-        Span(range(2, 10**6), Anchor(1, masks))
-    )
-    for step in islice((event for event in tracking if isinstance(event, Step)), 30):
+    span = Span(range(2, 10**6), Anchor(1, masks))
+    front = AssembledEngine(ArrayVideo(frames), reading_ahead, refine=True).front(span)
+    for step in islice(steps_of(front, span.frames), 30):
         assert engine.taken - step.frame < CHUNK + OVERLAP
     assert set(frames.reads.values()) == {1}
 
@@ -225,7 +198,7 @@ def test_4k_is_refined_in_bounded_memory():
     span = Span(range(1, 10**6), Anchor(0, masks_in(truth)))
     tracking = events(Frames([image], 10**6), Scripted(lambda _: off), span)
     tracemalloc.start()
-    last = next(islice((event for event in tracking if isinstance(event, Step)), 15, None))
+    last = next(islice(tracking, 15, None))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 450e6

@@ -5,24 +5,19 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from benchmarks.fronts import steps_of
 from rotowalk.cache import Cache
 from rotowalk.engines import ENGINES, QUALITIES, create_engine
-from rotowalk.engines.engine import Anchor, Checkpoint, Span, Step
+from rotowalk.engines.engine import Anchor, Span
+from rotowalk.keyframes import Keyframe
 from rotowalk.masks import Mask
+from rotowalk.planner.running import Checkpoint
+from rotowalk.planner.stretches import Known, plan
 from rotowalk.video.memory import ArrayVideo
 from tests.clips import empty_ground, iou, moving_shapes
+from tests.tracks import Memory, anchor, steps
 
 pytestmark = pytest.mark.parametrize("name", ENGINES)
-
-
-def anchor(truths, frame):
-    labels = truths[frame]
-    return Anchor(frame, {int(k): Mask.from_array(labels == k) for k in np.unique(labels) if k})
-
-
-def steps(name, images, span, quality="balanced", cache=None):
-    engine = create_engine(name, quality, ArrayVideo(images), cache)
-    return [event for event in engine.track(span) if isinstance(event, Step)]
 
 
 def worst_iou(found, truths):
@@ -58,8 +53,9 @@ def test_a_large_object_in_a_large_frame_has_a_full_resolution_mask(name):
 def test_between_two_keyframes_both_count(name):
     images, truths = moving_shapes(21, objects=2)
     # The two ends disagree on which shape is the object.
-    ends = [Anchor(n, {1: Mask.from_array(truths[n] == k)}) for n, k in ((0, 1), (20, 2))]
-    found = {step.frame: step for step in steps(name, images, Span(range(1, 20), *ends))}
+    known = Known({n: Mask.from_array(truths[n] == k) for n, k in ((0, 1), (20, 2))})
+    engine = create_engine(name, "balanced", ArrayVideo(images), None)
+    found = {step.frame: step for step in Memory().steps(engine, plan({1: known}, range(21)))}
     assert sorted(found) == list(range(1, 20))
     for frame, shape in (1, 1), (3, 1), (17, 2), (19, 2):
         assert iou(found[frame].results[0].mask.to_array(160, 120), truths[frame] == shape) > 0.85
@@ -113,17 +109,28 @@ def test_renumbering_objects_renumbers_the_results(name):
     assert [r.mask for r in one.results] == [r.mask for r in other.results[::-1]]
 
 
-def test_a_resumed_run_equals_one_that_was_not_interrupted(name):
-    images, truths = moving_shapes(150, 96, 80, objects=2)
-    span = Span(range(1, 149), anchor(truths, 0), anchor(truths, 149))
-    whole = create_engine(name, "fast", ArrayVideo(images), None).track(span)
+@pytest.mark.parametrize("refine", [False, True])
+def test_a_resumed_run_equals_one_that_was_not_interrupted(name, refine):
+    def events(checkpoint=None):
+        engine = create_engine(name, "fast", ArrayVideo(images), None, refine)
+        return Memory().events(engine, plan(known, range(100)), checkpoint)
+
+    images, truths = moving_shapes(100, 96, 80, objects=2)
+    known = {k: Known({n: anchor(truths, n).masks[k] for n in (0, 99)}) for k in (1, 2)}
+    whole = events()
     checkpoint = next(event for event in whole if isinstance(event, Checkpoint))
     expected = list(islice(whole, 20))
     whole.close()
 
-    resumed = create_engine(name, "fast", ArrayVideo(images), None).track(span, checkpoint)
+    assert list(islice(events(checkpoint), 20)) == expected != []
 
-    assert list(islice(resumed, 20)) == expected != []
+
+@pytest.mark.parametrize("lost", [False, True])
+def test_tracking_goes_on_from_a_computed_mask_or_from_none(name, lost):
+    images, truths = moving_shapes(46)
+    masks = {1: Mask.empty()} if lost else anchor(truths, 30).masks
+    seed = Anchor(30, masks, {1: Keyframe(0, 1, anchor(truths, 0).masks[1])})
+    assert worst_iou(steps(name, images, Span(range(31, 46), seed))[5 * lost :], truths) > 0.85
 
 
 def test_the_cache_changes_no_result(name, tmp_path):
@@ -147,7 +154,8 @@ def test_a_span_is_read_as_it_is_tracked(name):
             return images[n % 2]
 
     engine = create_engine(name, "balanced", ArrayVideo(Endless()), None)
-    tracking = engine.track(Span(range(1, 1_000_000), anchor(truths, 0)))
+    span = Span(range(1, 1_000_000), anchor(truths, 0))
+    tracking = steps_of(engine.front(span), span.frames)
     assert [step.frame for step in islice(tracking, 5)] == [1, 2, 3, 4, 5]
     tracking.close()
     assert len(asked) < 30

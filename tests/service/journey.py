@@ -31,7 +31,16 @@ def upload_to_download(api, clip):
     suggestions = api.read(f"{session}/suggestions")["items"]
     scores = [item["score"] for item in suggestions]
     assert scores == sorted(scores, reverse=True)
-    assert set(suggestions[0]) == {"frame", "object", "x", "y", "score", "reason"}
+    assert set(suggestions[0]) == {
+        "frame",
+        "object",
+        "x",
+        "y",
+        "region",
+        "score",
+        "reason",
+        "quality",
+    }
 
     download = api.get(f"/jobs/{api.succeeded(api.export(session))['id']}/result")
     assert 'filename="two_shapes-davis.zip"' in download.headers["content-disposition"]

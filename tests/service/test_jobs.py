@@ -1,5 +1,6 @@
 import pytest
 
+from tests.processes import eventually
 from tests.service.api import ok, refused
 
 
@@ -23,13 +24,12 @@ def test_cancelling_keeps_the_masks_so_far(api, tracking):
     assert api.propagate(session)["done"] == job["done"]
 
 
-def test_propagating_again_supersedes_only_after_a_change(api, long_clip, tracking):
+def test_a_running_propagation_takes_in_an_edit_and_does_its_frames_first(api, long_clip, tracking):
     session, job = tracking
+    ok(api.draw(session, 280, long_clip.labels[280]))
     assert api.propagate(session)["id"] == job["id"]
-    ok(api.draw(session, 200, long_clip.labels[200]))
-    newer = api.propagate(session)
-    assert api.read(f"/jobs/{job['id']}")["state"] == "cancelled"
-    assert api.read(session)["job"]["id"] == newer["id"]
+    eventually(lambda: all(api.get(f"{session}/masks/{n}").is_success for n in (279, 281)))
+    refused(api.get(f"{session}/masks/200"), 404, "not_found")
 
 
 def test_clicks_and_uploads_do_not_wait_for_a_propagation(api, clip, tracking):

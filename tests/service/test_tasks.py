@@ -18,7 +18,7 @@ def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
     video = ingested(post, clip.file)
 
     def request(db):
-        session = sessions.create(db, video.id, "harmonic", "fast")
+        session = sessions.create(db, video.id, sessions.Setup("harmonic", "fast"))
         drawing = edits.Drawing(Mask.from_array(clip.labels[0] == 1))
         edits.mark(db, session, Author(accounts.owner(db).id), 0, {1: drawing})
         return propagations.request(db, session)
@@ -39,7 +39,7 @@ def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
 
     with store.reading() as db:
         for frame in range(1, 140):
-            (one,), (other,) = (chunks.on_frame(db, j.session_id, frame) for j in (whole, sliced))
+            one, other = (chunks.on_frame(db, j.session_id, frame)[1] for j in (whole, sliced))
             assert one == other
     assert not list(store.scratch.glob("*/*"))
 

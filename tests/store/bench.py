@@ -3,12 +3,24 @@
 import numpy as np
 from sqlalchemy import func, select
 
+from rotowalk import ranges
 from rotowalk.engines.engine import Result, Step
 from rotowalk.masks import Mask
-from rotowalk.store import accounts, edits, jobs, layers, propagations, sessions, tracks, videos
+from rotowalk.store import (
+    accounts,
+    chunks,
+    edits,
+    jobs,
+    layers,
+    propagations,
+    sessions,
+    tracks,
+    videos,
+)
+from rotowalk.store.harvests import Harvest
 from rotowalk.store.log import Author
 from rotowalk.store.states import JobState, VideoStatus
-from rotowalk.store.tables import new_id
+from rotowalk.store.tables import DrawingRow, new_id
 
 FRAMES = 200
 SIZE = 256
@@ -19,16 +31,19 @@ def dot(x, y=0):
 
 
 class Bench:
-    def __init__(self, store):
+    def __init__(self, store, **setup):
         self.store = store
         with store.writing() as db:
             self.user = accounts.owner(db).id
             project = accounts.project(db, self.user, None)
             video = videos.create(db, new_id(), project.id, "clip")
             video.status, video.frames = VideoStatus.READY, FRAMES
+            video.width = video.height = SIZE
             jobs.end(db, jobs.get(db, video.job_id), JobState.SUCCEEDED)
             self.video = video.id
-            self.session = sessions.create(db, video.id, "harmonic", "fast").id
+            self.session = sessions.create(
+                db, video.id, sessions.Setup("harmonic", "fast", **setup)
+            ).id
 
     def do(self, action, *args):
         with self.store.writing() as db:
@@ -50,32 +65,52 @@ class Bench:
         job = self.claim(self.do(propagations.request))
         with self.store.writing() as db:
             start = propagations.start(db, jobs.renew(db, job, 60))
-        return job, sorted(frame for span in start.spans for frame in span.frames)
+        return job, sorted(n for turn in start.plan.turns for each in turn for n in each.frames)
 
     def save(self, job, frames, row=0, number=1):
         """Frame n gets a dot at (n, row), and a doubt of n / 1000."""
-        harvest = propagations.Harvest()
+        harvest = Harvest(self.store, self.session, 0)
         for n in frames:
-            harvest.add(Step(n, (Result(number, dot(n, row), 1 - n / 1000, n, (n, row)),)))
+            harvest.add(
+                Step(n, (Result(number, dot(n, row), 1 - n / 1000, n, (n, row), wrong=n / 1000),))
+            )
         with self.store.writing() as db:
-            propagations.save(db, jobs.renew(db, job, 60), harvest)
+            jobs.renew(db, job, 60)
+            harvest.save(db)
 
     def finish(self, job):
         with self.store.writing() as db:
             jobs.end(db, jobs.renew(db, job, 60), JobState.SUCCEEDED)
 
     def propagate(self, row=0):
-        job, frames = self.begin()
-        self.save(job, frames, row)
+        """Every mask that is not settled becomes a dot: in that row for object 1, and on down."""
+        job, _ = self.begin()
+        for number, track in self.tracks().items():
+            frames = [n for pair in track.untracked for n in ranges.among(track.frames, *pair)]
+            self.save(job, frames, row + number - 1, number)
         self.finish(job)
 
     def tracks(self):
         with self.store.reading() as db:
-            return {track.number: track for track in tracks.of_session(db, self.session)}
+            return {
+                track.number: track
+                for track in tracks.of_session(db, sessions.get(db, self.session))
+            }
 
     def labels(self, frame):
         with self.store.reading() as db:
             return layers.on_frame(db, self.session, frame).compose(SIZE, SIZE)
+
+    def masks(self, number):
+        """By frame, those of one object that are not empty."""
+        with self.store.reading() as db:
+            blocks = (chunks.load(db, self.session, block, number) for block in range(4))
+            packed = {n: each[number].mask for block in blocks for n, each in block.items()}
+            for n, drawing in tracks.get(
+                db, sessions.get(db, self.session), number
+            ).drawings.items():
+                packed[n] = db.get(DrawingRow, drawing).mask
+        return {n: mask for n in sorted(packed) if (mask := Mask.from_bytes(packed[n]))}
 
     def count(self, table):
         with self.store.reading() as db:

@@ -58,7 +58,10 @@ def test_a_chunk_keeps_its_stored_form(bench):
     with bench.store.reading() as db:
         chunk = db.scalar(select(ChunkRow))
     assert chunk.block == 1
-    assert chunk.readings == bytes.fromhex("7d000000 01 01000000 0000603f 0000fa42 7d00 0700")
+    assert chunk.readings == bytes.fromhex(
+        "7d000000 01000000 7d00 0700 7e00 0800 0000603f 0000fa42 7d00 0700"
+        "0000 0000 0000 0000 0000003e 000000"
+    )
     assert chunk.masks == bytes.fromhex("11000000 7d00 0700 7e00 0800 789c6b000000810081")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rotowalk.engines.engine import Checkpoint
+from rotowalk.planner.running import Checkpoint
 from rotowalk.store import jobs, propagations, sessions, videos
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 from rotowalk.store.sweeper import sweep
@@ -28,13 +28,12 @@ def test_the_next_attempt_gets_the_same_plan_and_the_last_one_can_write_no_more(
     bench.save(first, frames[:50])
     with bench.store.writing() as db:
         propagations.save_checkpoint(db, jobs.renew(db, first, 60), Checkpoint(b"state"), 50)
-    bench.mark(100)
     assert let_lease_run_out(bench, first).state == JobState.QUEUED
 
     second = bench.claim(first)
     with bench.store.writing() as db:
         start = propagations.start(db, jobs.renew(db, second, 60))
-    assert [list(span.frames) for span in start.spans] == [frames]
+    assert [list(each.frames) for (each,) in start.plan.turns] == [frames]
     assert (start.checkpoint, start.done) == (Checkpoint(b"state"), 50)
     with pytest.raises(jobs.Revoked):
         bench.save(first, frames)
@@ -65,7 +64,7 @@ def test_a_propagation_goes_on_from_a_cancelled_one_unless_a_keyframe_has_change
     assert (start.checkpoint, start.done) == resumed
     bench.save(job, frames[start.done :])
     bench.finish(job)
-    assert bench.tracks()[1].fresh == [(0, 200)]
+    assert bench.tracks()[1].settled == [(0, 200)]
     assert not bench.count(PlanRow)
 
 

@@ -1,51 +1,87 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rotowalk.store import edits, log, tracks
-from rotowalk.store.errors import EditConflict, NotFound, NothingToReverse
+from rotowalk.errors import BadInput
+from rotowalk.store import edits, identities, log, range_edits, sessions
+from rotowalk.store.errors import Conflict, EditConflict, NotFound, NothingToReverse
 from rotowalk.store.states import EditKind
 from tests.store.bench import Bench, dot
 
-number, frame = st.integers(1, 2), st.integers(0, 2)
+number, frame = st.integers(1, 2), st.sampled_from([0, 10, 64, 70, 190])
+wanted = st.tuples(frame, st.sampled_from([None, 12, 64, 130]))
+both = st.sampled_from([(1, 2), (2, 1), (1, 3)])
 action = st.one_of(
     st.tuples(st.just(edits.mark), frame, number.map(lambda k: {k: edits.Drawing(dot(k))})),
-    st.tuples(st.just(edits.unmark), frame, number),
+    st.tuples(st.sampled_from([edits.unmark, edits.confirm, range_edits.dismiss]), frame, number),
     st.tuples(st.just(edits.name), number, st.sampled_from("ab")),
     st.tuples(st.just(edits.remove), number),
-    st.just((log.reverse, EditKind.UNDO)),
-    st.just((log.reverse, EditKind.REDO)),
+    st.tuples(
+        st.sampled_from([range_edits.set_absent, range_edits.set_locked]),
+        number,
+        wanted,
+        st.booleans(),
+    ),
+    st.tuples(st.just(identities.swap), both, wanted),
+    st.tuples(st.just(identities.split), number, frame, st.none()),
+    st.tuples(st.just(identities.merge), both),
 )
 
 
 def state(bench):
-    with bench.store.reading() as db:
-        return [
-            (track.number, track.name, tracks.drawings(db, bench.session, track.number))
-            for track in tracks.of_session(db, bench.session)
-        ]
+    return [
+        (t.number, t.name, t.drawings, t.locked, t.absent, t.dismissed, t.untracked, bench.masks(k))
+        for k, t in bench.tracks().items()
+    ]
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(action, min_size=8, max_size=20))
-def test_undo_and_redo_walk_through_the_states_that_the_session_had(store, actions):
-    bench, history, at = Bench(store), [[]], 0
-    for edit, *args in actions:
-        if edit is log.reverse:
-            to = at + (1 if args == [EditKind.REDO] else -1)
-            if 0 <= to < len(history):
-                bench.edit(edit, *args)
-                at = to
-            else:
-                with pytest.raises(NothingToReverse):
-                    bench.edit(edit, *args)
-        else:
-            try:
-                bench.edit(edit, *args)
-            except NotFound:
-                continue
-            history, at = [*history[: at + 1], state(bench)], at + 1
-        assert state(bench) == history[at]
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(action, min_size=4, max_size=8))
+def test_undo_and_redo_bring_back_exactly_what_there_was_however_it_was_tracked_since(
+    store, actions
+):
+    bench = Bench(store)
+    bench.mark(5, 1)
+    bench.mark(100, 2)
+    bench.propagate()
+    history = [state(bench)]
+    for row, (edit, *args) in enumerate(actions, 1):
+        revision = bench.do(lambda _, session: session.revision)
+        with suppress(BadInput, Conflict, NotFound):
+            bench.edit(edit, *args)
+            bench.propagate(10 * row)
+        if bench.do(lambda _, session: session.revision) > revision:
+            history.append(state(bench))
+        assert state(bench) == history[-1]
+    for kind, states in (EditKind.UNDO, history[-2::-1]), (EditKind.REDO, history[1:]):
+        for expected in states:
+            bench.edit(log.reverse, kind)
+            assert state(bench) == expected
+    with pytest.raises(NothingToReverse):
+        bench.edit(log.reverse, EditKind.REDO)
+
+
+def test_masks_that_undo_brings_back_are_stale_if_the_settings_have_changed_since(bench):
+    bench.mark(0)
+    bench.propagate(row=1)
+    bench.mark(100)
+    bench.edit(sessions.configure, {"quality": "best"})
+    bench.propagate(row=2)
+    bench.edit(log.reverse, EditKind.UNDO)
+    assert bench.masks(1)[150] == dot(150, 1)
+    assert bench.tracks()[1].stale == [(1, 200)]
+
+
+def test_an_edit_of_a_range_conflicts_with_later_changes_within_it(bench):
+    bench.mark(0)
+    bench.mark(50)
+    bench.edit(range_edits.set_absent, 1, (60, 70), True, seen=1)
+    with pytest.raises(EditConflict, match="object 1 has changed on frame 50"):
+        bench.edit(range_edits.set_absent, 1, (40, 55), True, seen=1)
+    with pytest.raises(EditConflict, match="on frame 65"):
+        bench.mark(65, seen=2)
 
 
 def test_the_newer_keyframe_covers_the_older_also_after_an_undo(bench):

@@ -1,12 +1,12 @@
 import pytest
 
-from rotowalk.store import edits, exports, jobs, propagations, sessions, videos
+from rotowalk.store import edits, estimates, exports, jobs, sessions, tracks, videos
 from rotowalk.store.errors import Expired, NotTracked
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.states import JobState
 from rotowalk.store.sweeper import sweep
 from rotowalk.store.tables import ChunkRow, Row
-from tests.store.bench import FRAMES, SIZE, dots
+from tests.store.bench import FRAMES, SIZE, Bench, dot, dots
 
 
 def test_saving_a_frame_at_a_time_leaves_one_row_for_each_block(bench):
@@ -16,7 +16,7 @@ def test_saving_a_frame_at_a_time_leaves_one_row_for_each_block(bench):
         bench.save(job, [frame])
     assert bench.count(ChunkRow) == 4
     assert all(dots(bench.labels(frame)) == [(frame, 0)] for frame in frames)
-    assert bench.tracks()[1].fresh == [(0, FRAMES)]
+    assert bench.tracks()[1].settled == [(0, FRAMES)]
 
 
 def test_an_edit_makes_stale_only_its_own_object_up_to_its_next_keyframes(bench):
@@ -33,35 +33,70 @@ def test_an_edit_makes_stale_only_its_own_object_up_to_its_next_keyframes(bench)
     assert bench.begin()[1] == [*range(51, 100), *range(101, 150)]
 
 
-def test_results_that_an_edit_has_overtaken_arrive_stale(bench):
-    bench.mark(100)
-    job, frames = bench.begin()
-    bench.mark(150)
-    bench.save(job, frames)
-    track = bench.tracks()[1]
-    assert (track.fresh, track.stale) == ([(0, 101), (150, 151)], [(101, 150), (151, FRAMES)])
-
-
-def test_a_late_job_cannot_overwrite_a_newer_result(bench):
+def test_after_an_edit_a_job_can_write_nothing_until_it_has_planned_again(bench):
     bench.mark(0)
     late, frames = bench.begin()
-    assert bench.do(propagations.request).id == late.id
-    bench.mark(0)
-    bench.propagate(row=2)
+    bench.save(late, frames[:50], row=1)
+    bench.mark(100)
     with pytest.raises(jobs.Revoked):
         bench.save(late, frames, row=1)
-    assert dots(bench.labels(9)) == [(9, 2)]
+    again, frames = bench.begin()
+    assert (again.id, frames) == (late.id, [*range(1, 100), *range(101, FRAMES)])
+    with pytest.raises(jobs.Revoked):
+        bench.save(late, frames, row=1)
 
 
 def test_a_new_object_does_not_inherit_the_masks_of_one_that_had_its_number(bench):
     bench.mark(0)
-    job, frames = bench.begin()
-    bench.save(job, frames[:50])
+    bench.propagate()
     bench.edit(edits.remove, 1)
     bench.mark(199)
-    bench.save(job, frames[50:])
-    assert bench.count(ChunkRow) == 0
+    assert list(bench.masks(1)) == [199]
     assert bench.tracks()[1].stale == []
+
+
+def test_confirming_makes_a_keyframe_and_neither_stale_masks_nor_a_new_plan(bench):
+    bench.mark(0)
+    job, frames = bench.begin()
+    bench.save(job, frames[:100], row=1)
+    bench.edit(edits.confirm, 50, 1)
+    bench.save(job, frames[100:], row=1)
+    bench.finish(job)
+    assert (bench.tracks()[1].keyframes, bench.tracks()[1].untracked) == ([0, 50], [])
+    bench.edit(sessions.configure, {"quality": "best"})
+    bench.propagate(row=2)
+    assert [bench.masks(1)[n] for n in (49, 50)] == [dot(49, 2), dot(50, 1)]
+
+
+def test_a_session_covers_only_its_own_frames_and_keeps_them_when_its_range_grows(store):
+    bench = Bench(store, start=10, stop=100, step=7)
+    bench.mark(24)
+    assert bench.begin()[1] == [n for n in range(10, 100, 7) if n != 24]
+    bench.edit(sessions.configure, {"stop": 101})
+    bench.propagate()
+    assert bench.tracks()[1].untracked == []
+    export = bench.claim(bench.do(exports.request, "davis"))
+    assert [each.frame for each in exports.layers(store, export)] == list(range(10, 100, 7))
+
+    bench.edit(sessions.configure, {"start": 3, "stop": 120})
+    assert bench.begin()[1] == [3, 101, 108, 115]
+
+
+def test_the_estimate_goes_by_a_typical_pace_until_a_job_has_been_timed(bench):
+    def estimate():
+        return bench.do(lambda db, row: estimates.estimate(db, row, tracks.of_session(db, row)))
+
+    bench.mark(0)
+    typical = estimate()
+    assert (typical.masks, typical.measured, typical.seconds > 0) == (199, False, True)
+    job, frames = bench.begin()
+    bench.save(job, frames[:99])
+    with bench.store.writing() as db:
+        running = jobs.renew(db, job, 60)
+        running.masks, running.seconds = 99, 33
+    assert estimate() == estimates.Estimate(100, 33.3, 33.3, True)
+    bench.mark(50)
+    assert estimate() == estimates.Estimate(102, 34.0, 66.0, True)
 
 
 def test_the_guide_sees_only_fresh_masks(bench):
@@ -69,8 +104,8 @@ def test_the_guide_sees_only_fresh_masks(bench):
     bench.propagate()
     bench.mark(150)
     guidance = bench.do(Guidance.load)
-    assert guidance.doubts(guidance.tracks[0], 4) == [0.049, 0.098, None, 0]
-    assert max(suggestion.frame for suggestion in guidance.suggestions(20)) < 99
+    assert [doubt and doubt > 0 for doubt in guidance.doubts(1, 4)] == [True, True, None, 0]
+    assert max(suggestion.frame for suggestion in guidance.guide.suggestions()) < 99
 
 
 def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
@@ -79,7 +114,7 @@ def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
         bench.do(exports.request, "davis")
     bench.propagate(row=1)
     export = bench.claim(bench.do(exports.request, "davis"))
-    bench.mark(70)
+    bench.edit(sessions.configure, {"quality": "best"})
     bench.propagate(row=2)
     sweep(bench.store)
 

@@ -2,23 +2,24 @@
 
 import logging
 import math
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from rotowalk import planner
 from rotowalk.arrays import Labels
 from rotowalk.engines import create_engine, fetching
-from rotowalk.engines.engine import Checkpoint, Engine
+from rotowalk.engines.engine import Engine, Step
 from rotowalk.formats import find_format
 from rotowalk.formats.annotation import Annotation
 from rotowalk.formats.archive import zip_folder
+from rotowalk.planner.running import Checkpoint, run
 from rotowalk.store import blobs, copies, exports, jobs, propagations, videos
 from rotowalk.store.database import Transaction
-from rotowalk.store.propagations import Harvest
+from rotowalk.store.harvests import Harvest
 from rotowalk.store.states import JobKind, VideoStatus
-from rotowalk.store.tables import SessionRow
+from rotowalk.store.tables import JobRow, SessionRow
 from rotowalk.video.reading import scan
 from rotowalk.video.seekable import jumps_are_slow, make_copy
 from rotowalk_worker import sources
@@ -26,6 +27,9 @@ from rotowalk_worker.attempt import Attempt
 
 SLICE_SECONDS = 10
 """How long a propagation or a copy keeps its worker while another waits."""
+
+EAGER_FRAMES = 4
+"""A propagation saves each of this many first frames at once."""
 
 GLANCE_SECONDS = 0.5
 """How long an upload keeps a worker's second thread while another has yet to show a frame."""
@@ -102,35 +106,45 @@ def graph(attempt: Attempt) -> None:
 
 
 def propagate(attempt: Attempt) -> None:
+    assert attempt.job.session_id
     with attempt.saving() as (db, job):
         start = propagations.start(db, job)
-    objects = max((len(span.seed.masks) for span in start.spans), default=1)
+    objects = max((len(each.objects) for turn in start.plan.turns for each in turn), default=1)
     attempt.allow_longer(math.ceil(objects / OBJECTS_PER_LEASE))
-    done, harvest, checkpoint = start.done, Harvest(), None
+    harvest = Harvest(attempt.store, attempt.job.session_id, start.epoch)
+    done, checkpoint, saved_at = start.done, None, 0.0
+
+    def save(db: Transaction, job: JobRow) -> None:
+        nonlocal checkpoint, saved_at
+        job.masks += harvest.save(db)
+        job.seconds += time.monotonic() - saved_at
+        job.done, saved_at = max(job.done, done), time.monotonic()
+        if checkpoint:
+            propagations.save_checkpoint(db, job, *checkpoint)
+        checkpoint = None
+
     with (
         _engine(attempt) as engine,
-        closing(planner.run(engine, start.spans, start.checkpoint)) as events,
+        closing(run(engine, start.plan, harvest, start.checkpoint)) as events,
     ):
         for _ in engine.prepare():  # Tracking would do it too, but without renewing the lease.
             attempt.report()
+        saved_at = time.monotonic()
         for event in events:
             if isinstance(event, Checkpoint):
                 checkpoint = event, done
             else:
                 harvest.add(event)
-                done += 1
+                done += 1 if isinstance(event, Step) else len(event.frames)
             turn_is_over = isinstance(event, Checkpoint) and attempt.age > SLICE_SECONDS
-            if attempt.due or turn_is_over:
+            # The first frames are those beside a correction, where the person is looking.
+            if attempt.due or turn_is_over or done - start.done <= EAGER_FRAMES:
                 with attempt.saving() as (db, job):
-                    propagations.save(db, job, harvest)
-                    job.done = max(job.done, done)
-                    if checkpoint:
-                        propagations.save_checkpoint(db, job, *checkpoint)
-                harvest, checkpoint = Harvest(), None
+                    save(db, job)
             if turn_is_over and done < job.total and attempt.give_way(_PROPAGATIONS):
                 return
     with attempt.finishing() as (db, job):
-        propagations.save(db, job, harvest)
+        save(db, job)
 
 
 def export(attempt: Attempt) -> None:
@@ -140,14 +154,14 @@ def export(attempt: Attempt) -> None:
         sources.opened(attempt.post, attempt.job.video_id, attempt.report) as video,
         attempt.post.scratch() as folder,
     ):
-        info = video.info
+        info, frames = video.info, exports.frames(attempt.store, attempt.job)
 
         def labels() -> Iterator[Labels]:
             for layers in exports.layers(attempt.store, attempt.job):
                 yield layers.compose(info.width, info.height)
 
         path = folder / f"export{form.suffix or ''}"
-        with closing(form.write(Annotation(video, range(info.frames), labels), path)) as progress:
+        with closing(form.write(Annotation(video, frames, labels), path)) as progress:
             for done in progress:
                 attempt.report(done)
         if form.suffix is None:

@@ -1,14 +1,13 @@
 """Loading and compiling an engine while nobody waits for it, and no lease is running."""
 
-from collections import deque
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import numpy as np
 
-from rotowalk import planner
 from rotowalk.engines import DEFAULT_QUALITY, create_engine, is_fetched
+from rotowalk.engines.engine import Anchor, Span
 from rotowalk.errors import NoModel
-from rotowalk.keyframes import Keyframe, Point, Prompt
+from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box
 from rotowalk.video.memory import ArrayVideo
 from rotowalk_worker.post import WARM_UP_SECONDS, Post
@@ -28,5 +27,7 @@ def warm_up(post: Post, name: str) -> None:
         video = ArrayVideo([np.roll(image, shift, axis=1) for shift in range(3)])
         engine = create_engine(name, DEFAULT_QUALITY, video, None)
         mask = engine.outline(0, Prompt((Point(42, 32),), square.grown(4)))
-        deque(planner.run(engine, planner.plan([Keyframe(0, 1, mask)], range(3))), maxlen=0)
+        with closing(engine.front(Span(range(1, 3), Anchor(0, {1: mask})))) as front:
+            for frame in 1, 2:
+                front.advance(range(frame, 3))
         _warm.add(name)

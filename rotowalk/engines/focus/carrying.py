@@ -12,8 +12,7 @@ from rotowalk.graph.flow import dense_flow, warped
 from rotowalk.masks import Box, Mask
 
 SEARCH_SIDE = 128
-CARRY_SIDE = 256
-"""Flow is found on pictures with as many pixels as squares of these sides."""
+"""Movement is found on a picture with as many pixels as a square of this side."""
 
 UNLIKE = 30
 """A pixel whose colour is this far from both of those carried to it shows something else."""
@@ -33,7 +32,9 @@ def movement(mask: Mask, image: Image, later: Image) -> Floats:
     return np.asarray(np.median(flow[inside >= inside.max() / 2], axis=0) * box.size / size)
 
 
-def between(before: Seen, after: Seen, image: Image, part: float) -> tuple[Sighting, float]:
+def between(
+    before: Seen, after: Seen, image: Image, part: float, side: int
+) -> tuple[Sighting, float]:
     """The object `part` of the way from one sighting to another, and how well the two agree."""
     one, other = before.sighting.mask, after.sighting.mask
     travel = np.subtract(other.box.centre, one.box.centre)
@@ -41,7 +42,7 @@ def between(before: Seen, after: Seen, image: Image, part: float) -> tuple[Sight
     onward, back = np.rint(np.outer([part, part - 1], travel)).astype(int).tolist()
     box = Box.around([one.box.moved(*onward), other.box.moved(*back)])
     box = box.grown(room_for(one.area) // 2).within(Box.of(image))
-    picture = resized(image[box.slices], _size(box, CARRY_SIDE))
+    picture = resized(image[box.slices], _size(box, side))
     (early, early_error), (late, late_error) = (
         _carry(end, box.moved(-dx, -dy), picture)
         for end, (dx, dy) in ((before, onward), (after, back))

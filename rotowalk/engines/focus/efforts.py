@@ -1,5 +1,6 @@
 """What a quality setting means to this engine."""
 
+import math
 from typing import NamedTuple
 
 
@@ -14,6 +15,10 @@ class Effort(NamedTuple):
     """The most frames from one that it sees to the next."""
     agreement: float
     """The IoU at which two masks that the flow brings to a frame save the network a look."""
+    detail: float = math.inf
+    """On plain ground, an object is magnified only until it fills a square of this side."""
+    flow_side: int = 256
+    """Masks are carried on pictures with at most as many pixels as a square of this side."""
     spacing: int = 1
     """It remembers one look in this many. Each memory hands on its errors to the next."""
     ridges: float = 0.6
@@ -25,7 +30,9 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "fast": Effort(side=320, memories=1, reach=0, stride=8, agreement=0.72),
+    "fast": Effort(
+        side=320, memories=1, reach=0, stride=8, agreement=0.72, detail=40, flow_side=160
+    ),
     "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92, spacing=2),
     "best": Effort(
         side=896, memories=4, reach=1, stride=1, agreement=1.0, spacing=3, ridges=0.5, bias=0

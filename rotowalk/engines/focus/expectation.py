@@ -15,6 +15,13 @@ GROWTH = 1.25
 ACCOUNTED = 0.6
 """If the parts at the expected place have this much of the expected area, they are the object."""
 
+SPECK = 0.05
+NEARBY = 0.4
+"""A piece with less than that part of a mask must lie this near its place, in the object's sizes.
+
+One speck further off would stretch the window, and with it the time that a look takes.
+"""
+
 PULL = 20.0
 """The log odds that a claim loses at a distance of the object's own size from its place."""
 
@@ -25,12 +32,16 @@ def weighed(sighting: Sighting, expected: Mask) -> Sighting:
     there = coverage(expected, sighting.box, size)
     if not there.any():
         return sighting
-    if sighting.mask.area > GROWTH * expected.area:
-        inside = logits > 0
-        parts = np.asarray(cv2.connectedComponents(inside.view(np.uint8))[1], np.int32)
-        support, areas = (np.bincount(parts.ravel(), each.ravel()) for each in (there, inside))
-        strays = (support < 0.1 * areas)[parts] & inside
-        if np.count_nonzero(inside & ~strays) > ACCOUNTED * there.sum():
-            logits = np.where(strays, np.float32(-SURE / 4), logits)
     distances = cv2.distanceTransform((there == 0).view(np.uint8), cv2.DIST_L2, 3)
-    return replace(sighting, logits=logits, handicap=PULL * distances / there.sum() ** 0.5)
+    remoteness = distances / there.sum() ** 0.5
+    inside = logits > 0
+    parts = np.asarray(cv2.connectedComponents(inside.view(np.uint8))[1], np.int32)
+    support, nearby, areas = (
+        np.bincount(parts.ravel(), each.ravel()) for each in (there, remoteness < NEARBY, inside)
+    )
+    dropped = (nearby == 0) & (areas < SPECK * areas.sum())
+    if sighting.mask.area > GROWTH * expected.area:
+        strays = support < 0.1 * areas
+        dropped |= strays & (areas[~strays].sum() > ACCOUNTED * there.sum())
+    logits = np.where(dropped[parts] & inside, np.float32(-SURE / 4), logits)
+    return replace(sighting, logits=logits, handicap=PULL * remoteness)

@@ -10,12 +10,13 @@ from rotowalk.arrays import Floats, Image
 from rotowalk.engines.focus.carrying import movement
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.expectation import weighed
-from rotowalk.engines.focus.lookalikes import Claim, apart, without
+from rotowalk.engines.focus.lookalikes import Claim, apart, largest_part, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
-from rotowalk.engines.focus.scenes import colours_of, is_familiar
-from rotowalk.engines.focus.sightings import Sighting, chances
-from rotowalk.engines.focus.windows import Window, room_for
-from rotowalk.engines.packing import Arrays
+from rotowalk.engines.focus.sightings import Sighting
+from rotowalk.engines.focus.windows import MOST_ZOOM, Window, is_plain, room_for
+from rotowalk.engines.likeness import Likeness
+from rotowalk.engines.packing import Arrays, pack_mask, unpack_mask
+from rotowalk.engines.spots import chances
 from rotowalk.masks import Box, Mask
 from rotowalk.sam.loading import load_network
 from rotowalk.sam.network import Features
@@ -28,6 +29,10 @@ WIDENING = 1.6
 
 RETURN_CONFIDENCE = 0.5
 """A lost object is taken to be back only with this confidence. Less is usually a bystander."""
+
+SWOLLEN = 4
+SPRAWL = 0.6
+"""The ground has that many times the object's area, and outgrows its window or this of a frame."""
 
 UNCONTESTED = 0.8
 """A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
@@ -50,22 +55,28 @@ class Follower:
     def __init__(self, effort: Effort, image: Image, keyframe: Mask) -> None:
         self._network = load_network()
         self._effort = effort
-        self._past = Past(self._keyframe_trace(image, keyframe), effort.memories)
-        self.last_seen = keyframe
+        self.last_seen = self._keyframe = keyframe
+        self._past = Past(self._given_trace(image, keyframe), effort.memories)
         self._reach = _reach(keyframe)
         """Half the window's width and height."""
         self._misses = 0
         self._unremembered = 0
         """Looks since the latest memory."""
-        self._colours = np.stack([colours_of(image, keyframe)] * 2)
-        """On the keyframe, and where it was last seen."""
-        self._elsewhere = False
-        """There has been a scene cut since it was last seen."""
+        self._likeness = Likeness(image, keyframe)
         self._just_cut = False
+
+    def resume(self, image: Image, mask: Mask) -> None:
+        """Go on from a computed mask, or from none, rather than from the keyframe."""
+        self._misses = int(not mask)
+        if mask:
+            self.last_seen, self._reach = mask, _reach(mask)
+            self._likeness.see(image, mask)
+            self._past.add(self._given_trace(image, mask))
 
     def cut(self) -> None:
         """The next look is at another scene, where the object may be anywhere or nowhere."""
-        self._elsewhere = self._just_cut = True
+        self._likeness.cut()
+        self._just_cut = True
 
     def look_ahead(self, before: Image, image: Image) -> Look:
         """`before` is the frame of the look that was last accepted."""
@@ -79,25 +90,29 @@ class Follower:
     def look(self, image: Image, expected: Mask) -> Look:
         """What is found away from the expected place counts only if nothing is found there."""
         look = self._look_around(image, expected)
-        if look.sighting.mask and apart(*look.claim):
+        if self._is_ground(image, look):
+            look = self._look_around(without(image, largest_part(look.sighting.mask)), expected)
+        elif look.sighting.mask and apart(*look.claim):
             again = self._look_around(without(image, look.sighting.mask), expected)
             if not apart(*again.claim) and again.sighting.confidence >= RETURN_CONFIDENCE:
-                return again
-        return look
+                look = again
+        return look._replace(sighting=Sighting.nothing()) if self._is_ground(image, look) else look
 
     def look_past(self, others: Mask, image: Image, look: Look) -> Look:
         """The same look again, with other objects out of the picture."""
         image = without(image, others)
         return self._look_around(image, look.expected) if look.expected else self._search(image)
 
-    def accept(self, image: Image, look: Look, mask: Mask) -> None:
+    def accept(self, before: Image, image: Image, look: Look, mask: Mask) -> None:
         """Take a look as true, with the part of its mask that the other objects have left it."""
+        if not (mask or self._misses or self._just_cut):
+            self._likeness.lose(before, self.last_seen)
         self._just_cut, self._unremembered = False, self._unremembered + 1
         if not mask:
             self._misses += 1
             return
-        self._misses, self._elsewhere, self.last_seen = 0, False, mask
-        self._colours[1] = colours_of(image, mask)
+        self._misses, self.last_seen = 0, mask
+        self._likeness.see(image, mask)
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
         uncontested = mask.area >= UNCONTESTED * look.sighting.mask.area
         if uncontested and self._unremembered >= self._effort.spacing:
@@ -106,20 +121,19 @@ class Follower:
     def save(self) -> Arrays:
         return {
             **self._past.save(),
-            "last_seen": np.frombuffer(self.last_seen.to_bytes(), np.uint8),
+            "last_seen": pack_mask(self.last_seen),
             "reach": self._reach,
             "misses": np.array(self._misses),
             "unremembered": np.array(self._unremembered),
-            "colours": self._colours.copy(),
-            "elsewhere": np.array(self._elsewhere),
+            **self._likeness.save(),
         }
 
     def restore(self, saved: Arrays) -> None:
         self._past.restore(saved)
-        self.last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
+        self.last_seen = unpack_mask(saved["last_seen"])
         self._reach, self._misses = saved["reach"], int(saved["misses"])
         self._unremembered = int(saved["unremembered"])
-        self._colours, self._elsewhere = saved["colours"].copy(), bool(saved["elsewhere"])
+        self._likeness.restore(saved)
 
     def _remember(self, look: Look, mask: Mask) -> None:
         self._unremembered, window = 0, look.window
@@ -132,15 +146,19 @@ class Follower:
         memory = thinned(memory, window.grid, cover, self._effort.reach)
         self._past.add(Trace(memory, look.pointer))
 
-    def _keyframe_trace(self, image: Image, mask: Mask) -> Trace:
+    def _given_trace(self, image: Image, mask: Mask) -> Trace:
         window = self._window(image, mask.box.grown(room_for(mask.area)))
         features, cover = self._network.encode(window.cut(image)), window.coverage(mask)
         memory = self._network.memorise(features, cover)
         memory = thinned(memory, window.grid, cover, self._effort.reach + 1)
         return Trace(memory, self._network.pointer(features, cover))
 
-    def _window(self, image: Image, box: Box) -> Window:
-        return Window.showing(box.within(Box.of(image)), self._effort.side)
+    def _window(self, image: Image, box: Box, finely: bool = False) -> Window:
+        box = box.within(Box.of(image))
+        zoom = max(1, self._effort.detail / self.last_seen.area**0.5)
+        if not finely and zoom < MOST_ZOOM and is_plain(image[box.slices]):
+            return Window.showing(box, self._effort.side, zoom)._replace(plain=True)
+        return Window.showing(box, self._effort.side)
 
     def _look_around(self, image: Image, expected: Mask) -> Look:
         """Around a mask, and once more if the object turns out to go on beyond that window."""
@@ -157,36 +175,51 @@ class Follower:
     def _search(self, image: Image) -> Look:
         """A small object cannot be seen in the whole frame, so the search keeps starting over.
 
-        It tries one window a look, or on the first frame of a scene all of them, widest first.
+        It tries one patch of the object's colours and one window of growing size a look, or on
+        the first frame of a scene all of those windows, widest first.
         """
         needed = np.max(np.divide(Box.of(image).size, self._reach))
         turns = max(2, math.ceil(math.log(needed, WIDENING)) + 1)
-        for turn in reversed(range(turns)) if self._just_cut else [self._misses % turns]:
-            box = _around(self.last_seen, self._reach * WIDENING**turn, image)
+        boxes = [
+            _around(self.last_seen, self._reach * WIDENING**turn, image)
+            for turn in (reversed(range(turns)) if self._just_cut else [self._misses % turns])
+        ]
+        if len(patches := self._likeness.search(image)):
+            patch = self._keyframe.centred(*patches[max(0, self._misses - 1) % len(patches)])
+            boxes.insert(0, _around(patch, _reach(patch), image))
+        for box in boxes:
             look = self._look(image, box, Mask.empty())
             if mask := look.sighting.mask:
                 # It may have come back at another size.
                 look = self._look_again(image, mask, mask)._replace(expected=Mask.empty())
-            if self._is_back(image, look.sighting):
+            if self._is_back(image, look.sighting) and not self._is_ground(image, look):
                 return look
         return look._replace(sighting=Sighting.nothing())
+
+    def _is_ground(self, image: Image, look: Look) -> bool:
+        """It has found something far larger than the object, and with no end in sight."""
+        mask, frame = look.sighting.mask, Box.of(image)
+        endless = look.window.cuts_off(mask, frame) or mask.box.area > SPRAWL * frame.area
+        return endless and mask.area > SWOLLEN * max(self._keyframe.area, self.last_seen.area)
 
     def _is_back(self, image: Image, sighting: Sighting) -> bool:
         if not sighting.mask or sighting.confidence < RETURN_CONFIDENCE:
             return False
-        return not self._elsewhere or is_familiar(
-            image, sighting.mask, self._colours, self.last_seen
-        )
+        return self._likeness.allows(image, sighting.mask, self.last_seen)
 
-    def _look(self, image: Image, box: Box, expected: Mask) -> Look:
-        window = self._window(image, box)
+    def _look(self, image: Image, box: Box, expected: Mask, finely: bool = False) -> Look:
+        window = self._window(image, box, finely)
         features = self._network.encode(window.cut(image))
         guesses = self._past.recall(self._network, features)
         best, sighting = guesses.likeliest, Sighting.nothing()
         if guesses.presence > 0:
             guess = guesses.logits[best], guesses.ious[best]
-            sighting = Sighting.guessed(window.box, *guess, self._effort)
+            # Where edges are that clear, a mask that is helped to grow goes on growing.
+            effort = self._effort._replace(ridges=0.3, bias=0) if window.plain else self._effort
+            sighting = Sighting.guessed(window.box, *guess, effort)
             sighting = weighed(sighting, expected) if expected else sighting
+        if window.plain and expected and sighting.confidence < RETURN_CONFIDENCE:
+            return self._look(image, box, expected, finely=True)
         return Look(window, features, guesses.pointers[best], sighting, expected)
 
 

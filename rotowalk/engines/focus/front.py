@@ -1,4 +1,4 @@
-"""The frames that lead away from one keyframe, tracked a block at a time.
+"""The frames that lead away from one seed, tracked a block at a time.
 
 The network looks at every few frames. The frames between get their masks from the flow where that
 can be trusted, and from another look where it cannot.
@@ -12,14 +12,14 @@ from operator import or_
 import numpy as np
 
 from rotowalk.arrays import Image
-from rotowalk.engines.engine import Anchor, Result, Step
+from rotowalk.engines.engine import Result, Span, Step
 from rotowalk.engines.focus.carrying import Seen, between
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.follower import Follower, Look
 from rotowalk.engines.focus.lookalikes import Claim, stolen
-from rotowalk.engines.focus.scenes import is_cut
 from rotowalk.engines.focus.sightings import Sighting, settle
 from rotowalk.engines.packing import Arrays, nest, unnest
+from rotowalk.engines.scenes import is_cut
 from rotowalk.masks import Mask
 from rotowalk.video.source import Video
 
@@ -30,22 +30,34 @@ TOUCHING = 3
 """Objects this near one another's boxes are looked at together on every frame, and compete."""
 
 
-class Front:
-    def __init__(self, video: Video, effort: Effort, start: Anchor) -> None:
+BLOCK_BYTES = 250 * 10**6
+"""The most that the frames of one block may take up, which shortens the stride at 8K."""
+
+
+class FocusFront:
+    def __init__(self, video: Video, effort: Effort, span: Span) -> None:
         self._video = video
         self._effort = effort
-        self._frame = start.frame
-        image = video.frame(start.frame)
-        self._followers = {k: Follower(effort, image, mask) for k, mask in start.masks.items()}
-        self._images = [image]
-        self._found = [{k: Sighting.of(mask) for k, mask in start.masks.items()}]
-        """Both are by place in the block. Place 0 is the latest frame before it."""
-        self._strides = dict.fromkeys(start.masks, 1)
-        self.done = 0
-        self.doubt = 0.0
-        """The entropy of all its frames so far, against their objects' areas."""
+        self._others = span.others
+        seed, info = span.seed, video.info
+        self._longest = min(effort.stride, BLOCK_BYTES // (3 * info.width * info.height))
+        self._followers: dict[int, Follower] = {}
+        for k, mask in seed.masks.items():
+            keyframe = seed.keyframe(k)
+            self._followers[k] = Follower(effort, video.frame(keyframe.frame), keyframe.mask)
+            if keyframe.frame != seed.frame:
+                self._followers[k].resume(video.frame(seed.frame), mask)
+        self._frames = [seed.frame]
+        self._images = [video.frame(seed.frame)]
+        self._found = [{k: Sighting.of(mask) for k, mask in seed.masks.items()}]
+        """All three are by place in the block. Place 0 is the latest frame before it."""
+        self._strides = dict.fromkeys(seed.masks, 1)
+        self._done = 0
 
-    def advance(self, frames: Sequence[int]) -> list[Step]:
+    def advance(self, frames: range) -> list[Step]:
+        # The first blocks are short, so that the first masks come soon.
+        frames = frames[: max(1, min(self._longest, self._done))]
+        self._frames = [self._frames[-1], *frames]
         del self._images[:-1]
         self._images += map(self._video.frame, frames)
         self._found = [self._found[-1], *({} for _ in frames)]
@@ -58,17 +70,12 @@ class Front:
                 for follower in self._followers.values():
                     follower.cut()
             due = [k for k in reached if at - reached[k] >= self._strides[k] or at in stops]
-            looks = self._look(due, reached, at)
-            self._accept(looks, reached, at)
-            reached |= dict.fromkeys(looks, at)
-        steps = list(map(self._step, frames, self._found[1:], strict=True))
-        self._frame, self.done = frames[-1], self.done + len(frames)
-        for result in (result for step in steps for result in step.results):
-            self.doubt += result.uncertainty / max(result.mask.area, 1)
-        return steps
+            self._accept(self._look(due, reached, at), reached, at)
+        self._done += len(frames)
+        return list(map(self._step, frames, self._images[1:], self._found[1:], strict=True))
 
     def save(self) -> Arrays:
-        saved = {"progress": np.array([self._frame, self.done, self.doubt])}
+        saved = {"progress": np.array([self._frames[-1], self._done])}
         for k, follower in self._followers.items():
             stride = np.array(self._strides[k])
             saved |= nest(
@@ -77,38 +84,53 @@ class Front:
         return saved
 
     def restore(self, saved: Arrays) -> None:
-        frame, done, self.doubt = saved["progress"].tolist()
-        self._frame, self.done = int(frame), int(done)
-        self._images = [self._video.frame(self._frame)]
+        frame, self._done = saved["progress"].tolist()
+        self._frames, self._images = [frame], [self._video.frame(frame)]
         for k, follower in self._followers.items():
             part = unnest(str(k), saved)
             follower.restore(part)
             self._strides[k], self._found[-1][k] = int(part["stride"]), Sighting.restore(part)
 
-    def _look(self, due: Sequence[int], reached: Mapping[int, int], at: int) -> dict[int, Look]:
+    def close(self) -> None:
+        self._images.clear()
+
+    def _look(self, due: Sequence[int], reached: dict[int, int], at: int) -> dict[int, Look]:
         """At some objects and those that they touch. `reached` is where each was last looked at."""
         looks: dict[int, Look] = {}
-        image, waiting = self._images[at], list(due)
+        waiting = list(due)
         for k in waiting:
-            looks[k] = self._followers[k].look_ahead(self._images[reached[k]], image)
+            looks[k] = self._look_ahead(k, reached, at)
             waiting += [j for j in self._touched(looks[k].sighting.mask) if j not in waiting]
         claims = {k: look.claim for k, look in looks.items()}
-        return {k: self._kept_apart(k, look, image, claims) for k, look in looks.items()}
+        return {k: self._kept_apart(k, look, at, claims) for k, look in looks.items()}
 
-    def _kept_apart(self, k: int, look: Look, image: Image, claims: Mapping[int, Claim]) -> Look:
+    def _look_ahead(self, k: int, reached: dict[int, int], at: int) -> Look:
+        """An object that is not there may have outrun its window, so it is followed halfway."""
+        look = self._followers[k].look_ahead(self._images[reached[k]], self._images[at])
+        middle = (reached[k] + at) // 2
+        if look.sighting.mask or not look.expected or middle == reached[k]:
+            return look
+        self._accept({k: self._look_ahead(k, reached, middle)}, reached, middle)
+        return self._look_ahead(k, reached, at)
+
+    def _kept_apart(self, k: int, look: Look, at: int, claims: Mapping[int, Claim]) -> Look:
         """Another look, if this one has taken other objects for its own."""
-        thefts = (stolen(look.claim, theirs) for j, theirs in claims.items() if j != k)
+        stored = {j: Claim(mask, mask) for j, mask in self._others(self._frames[at]).items()}
+        thefts = (
+            stolen(look.claim, theirs) for j, theirs in {**claims, **stored}.items() if j != k
+        )
         others = reduce(or_, thefts, Mask.empty())
-        return self._followers[k].look_past(others, image, look) if others else look
+        return self._followers[k].look_past(others, self._images[at], look) if others else look
 
-    def _accept(self, looks: Mapping[int, Look], reached: Mapping[int, int], at: int) -> None:
+    def _accept(self, looks: Mapping[int, Look], reached: dict[int, int], at: int) -> None:
         """Fill in the frames behind these looks, and choose when to look next."""
-        self._found[at] = {k: look.sighting for k, look in looks.items()}
-        for k, mask in settle(self._found[at]).items():
-            self._followers[k].accept(self._images[at], looks[k], mask)
+        sightings = {k: look.sighting for k, look in looks.items()}
+        self._found[at] |= sightings
+        for k, mask in settle(sightings).items():
+            self._followers[k].accept(self._images[reached[k]], self._images[at], looks[k], mask)
         for k in looks:
             gap, allowed = at - reached[k], 1 - self._effort.agreement
-            disagreement = 1 - self._fill(k, reached[k], at)
+            disagreement, reached[k] = 1 - self._fill(k, reached[k], at), at
             if disagreement > allowed:
                 self._strides[k] = gap // 2
             elif disagreement <= LENGTHENING * allowed:
@@ -132,21 +154,25 @@ class Front:
         sighting, agreement = Sighting.nothing(), float(not visible)
         if len(visible) == 2:
             part = (middle - first) / (last - first)
-            sighting, agreement = between(before, after, self._images[middle], part)
+            sighting, agreement = between(
+                before, after, self._images[middle], part, self._effort.flow_side
+            )
         if agreement < self._effort.agreement:
             centre = np.mean([mask.box.centre for mask in visible], axis=0)
             expected = visible[0].centred(*centre) | visible[-1].centred(*centre)
             look = self._followers[k].look(self._images[middle], expected)
             claims = {j: Claim(f.last_seen, f.last_seen) for j, f in self._followers.items()}
-            sighting = self._kept_apart(k, look, self._images[middle], claims).sighting
+            sighting = self._kept_apart(k, look, middle, claims).sighting
         self._found[middle][k] = sighting
         self._fill(k, first, middle)
         self._fill(k, middle, last)
         return agreement
 
-    def _step(self, frame: int, sightings: Mapping[int, Sighting]) -> Step:
+    def _step(self, frame: int, image: Image, sightings: Mapping[int, Sighting]) -> Step:
         results = (
-            sightings[k].result(k, mask) if mask else Result.lost(k, self._followers[k].last_seen)
+            sightings[k].result(k, mask, image)
+            if mask
+            else Result.lost(k, self._followers[k].last_seen)
             for k, mask in sorted(settle(sightings).items())
         )
         return Step(frame, tuple(results))

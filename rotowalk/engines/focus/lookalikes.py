@@ -50,6 +50,11 @@ def stolen(ours: Claim, theirs: Claim) -> Mask:
     return Mask.from_array(found.crop(box) & nearer, *box[:2])
 
 
+def largest_part(mask: Mask) -> Mask:
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(mask.pixels.view(np.uint8))
+    return Mask.from_array(parts == 1 + stats[1:, cv2.CC_STAT_AREA].argmax(), *mask.box[:2])
+
+
 def without(image: Image, mask: Mask) -> Image:
     """A copy in which the mask has the colour of its surroundings."""
     fringe = max(2, round(FRINGE * mask.area**0.5))

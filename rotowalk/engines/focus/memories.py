@@ -59,6 +59,8 @@ class Past:
         return {"pointers": np.array(self._pointers), **memories}
 
     def restore(self, saved: Arrays) -> None:
+        self._memories.clear()
+        self._pointers.clear()
         self._pointers.extend(saved["pointers"])
         while (table := saved.get(f"memory {len(self._memories)}")) is not None:
             self._memories.append(Memory(table[:, :-3], table[:, -3:-1], table[:, -1]))

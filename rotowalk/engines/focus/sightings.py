@@ -7,10 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from rotowalk.arrays import Floats
+from rotowalk.arrays import Floats, Image
 from rotowalk.engines.engine import Result
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.packing import Arrays
+from rotowalk.engines.spots import entropy, inspected
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
 
@@ -31,6 +32,8 @@ class Sighting:
 
     @classmethod
     def of(cls, mask: Mask) -> Sighting:
+        if not mask:
+            return cls.nothing()
         return cls(mask.box, np.where(mask.pixels, SURE, -SURE).astype(np.float32), 1.0)
 
     @classmethod
@@ -72,13 +75,10 @@ class Sighting:
     def at(self, point: Point) -> float:
         return float(self.sampled(Box(point.x, point.y, point.x + 1, point.y + 1)).item())
 
-    def result(self, number: int, mask: Mask) -> Result:
-        sureness = np.abs(self.logits)
-        doubt = np.log1p(np.exp(-sureness)) + sureness * chances(-sureness)  # The entropy.
-        y, x = np.unravel_index(cv2.blur(doubt, (5, 5)).argmax(), doubt.shape)
-        spot = (np.add([x, y], 0.5) * self._cell + self.box[:2]).astype(int).tolist()
-        uncertainty = float(doubt.sum() * self._cell.prod())
-        return Result(number, mask, self.confidence, uncertainty, (spot[0], spot[1]))
+    def result(self, number: int, mask: Mask, image: Image) -> Result:
+        uncertainty = float(entropy(self.logits).sum() * self._cell.prod())
+        result = Result(number, mask, self.confidence, uncertainty)
+        return inspected(result, image, self.logits, self.box)
 
     def save(self) -> Arrays:
         return {"box": np.array(self.box), "logits": self.logits, "iou": np.array(self.confidence)}
@@ -90,11 +90,6 @@ class Sighting:
     @property
     def _cell(self) -> Floats:
         return np.asarray(np.divide(self.box.size, self.logits.shape[::-1]))
-
-
-def chances(logits: Floats) -> Floats:
-    """SciPy's `expit`, whose import would be a quarter of this engine's start-up."""
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 def settle(sightings: Mapping[int, Sighting]) -> dict[int, Mask]:

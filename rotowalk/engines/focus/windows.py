@@ -17,6 +17,9 @@ LEAST_MARGIN = 40
 MOST_ZOOM = 3.0
 """More magnification than this shows the network nothing new."""
 
+PLAIN = 0.06
+"""Three quarters of a plain picture vary locally by less than this part of its contrast."""
+
 _GRIDS = [Grid(rows, columns) for rows in SIDES for columns in SIDES]
 _LOG_AREAS, _LOG_ASPECTS = (np.log(_GRIDS) @ [[1, 1], [1, -1]]).T
 
@@ -24,11 +27,13 @@ _LOG_AREAS, _LOG_ASPECTS = (np.log(_GRIDS) @ [[1, 1], [1, -1]]).T
 class Window(NamedTuple):
     box: Box
     grid: Grid
+    plain: bool = False
+    """It is coarse, because it shows plain ground."""
 
     @classmethod
-    def showing(cls, box: Box, side: float) -> Window:
+    def showing(cls, box: Box, side: float, zoom: float = MOST_ZOOM) -> Window:
         """In about the box's shape, and about as many pixels as a square of that side."""
-        cells = min(side**2, MOST_ZOOM**2 * box.area) / CELL**2
+        cells = min(side**2, zoom**2 * box.area) / CELL**2
         misfits = 4 * (_LOG_AREAS - np.log(cells)) ** 2
         misfits += (_LOG_ASPECTS - np.log(box.height / box.width)) ** 2
         return cls(box, _GRIDS[misfits.argmin()])
@@ -50,6 +55,12 @@ class Window(NamedTuple):
         """The mask reaches an edge of the window that is not the frame's."""
         needed = mask.box.grown(max(1, round(2 * self.shrink))).within(frame)
         return bool(mask) and needed.within(self.box) != needed
+
+
+def is_plain(picture: Image) -> bool:
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    variation = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return bool(np.mean(variation < PLAIN * np.ptp(grey)) > 0.75)
 
 
 def room_for(area: float) -> int:

@@ -19,12 +19,17 @@ This is class mass normalisation (Zhu et al. 2003), in a form that lets the area
 
 THRESHOLDS = np.linspace(0.45, 0.9, 46)
 
+STEEPNESS = 16
+"""Takes soft labels, from the threshold, to log odds on the scale of the network's."""
+
 STRAY = 0.3
 """A separate part goes if it has less than this share of the best-supported part's support."""
 
 
-def fix(number: int, graph: FrameGraph, soft: Floats, carried: Floats, usual_area: float) -> Result:
-    """The result for the object in column 1 of `soft`.
+def fix(
+    number: int, graph: FrameGraph, soft: Floats, carried: Floats, usual_area: float
+) -> tuple[Result, Floats]:
+    """The result for the object in column 1 of `soft`, and log odds over the view.
 
     `carried` is the share of each superpixel that the flow brings from the object's last mask.
     """
@@ -40,8 +45,8 @@ def fix(number: int, graph: FrameGraph, soft: Floats, carried: Floats, usual_are
     inside = graph.areas * (lead > threshold)
     overlap = inside @ ours
     expected_iou = overlap / (inside.sum() + graph.areas @ ours - overlap) if mask else 0.0
-    x, y = np.rint(graph.centres[_most_uncertain(graph, doubt)]).astype(int).tolist()
-    return Result(number, mask, float(expected_iou), float(doubt.sum()) * view.shrink**2, (x, y))
+    result = Result(number, mask, float(expected_iou), float(doubt.sum()) * view.shrink**2)
+    return result, (pixels - np.float32(threshold)) * STEEPNESS
 
 
 def _threshold(lead: Floats, masses: Floats) -> float:
@@ -59,11 +64,3 @@ def _strays(inside: Bools, carried: Floats) -> Bools:
     parts = np.asarray(parts, np.int32)
     support = np.bincount(parts[inside], carried[inside] + 0.1, count)
     return np.asarray(inside & (support < STRAY * support.max())[parts])
-
-
-def _most_uncertain(graph: FrameGraph, doubt: Floats) -> int:
-    """All along a boundary the entropy is near its maximum, so the neighbours' breaks the tie."""
-    first, second = graph.edges[:2]
-    around = np.bincount(first, doubt[second], len(doubt))
-    around += np.bincount(second, doubt[first], len(doubt))
-    return int(np.argmax(doubt / graph.areas * (doubt + around)))

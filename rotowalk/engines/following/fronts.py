@@ -1,23 +1,25 @@
-"""The edges of the fixed frames, which move away from a span's keyframes one frame at a time."""
+"""The edge of the fixed frames, which moves away from a seed one frame at a time."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
-from compression import zstd
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from rotowalk.arrays import Image
 from rotowalk.cache import Cache
-from rotowalk.engines.engine import Checkpoint, Result, Span, Step
+from rotowalk.engines.engine import Result, Span, Step
 from rotowalk.engines.following.builder import GraphBuilder, Recipe
 from rotowalk.engines.following.graphs import FrameGraph
-from rotowalk.engines.following.trail import Course, Effort
-from rotowalk.engines.packing import Arrays, nest, pack, unnest, unpack
+from rotowalk.engines.following.trail import Effort, Trail
+from rotowalk.engines.likeness import Likeness
+from rotowalk.engines.packing import Arrays, nest, pack_mask, unnest, unpack_mask
+from rotowalk.engines.scenes import is_cut
 from rotowalk.masks import Mask
 from rotowalk.video.source import Video
 
-CHECKPOINT_STEPS = 128
+SEARCH_FRAMES = 8
+"""A lost object's window stays this long on each patch that has its colours."""
 
 BUILDERS = 2
 """Threads that build graphs. The solver cannot keep up with more."""
@@ -35,94 +37,82 @@ class Follower(Protocol):
     def save(self) -> Arrays: ...
 
     def restore(self, saved: Arrays) -> None:
-        """Go from the keyframe to where `save` was called."""
+        """Go from the seed to where `save` was called."""
 
 
-def follow[Graph: FrameGraph, Links](
-    video: Video,
-    cache: Cache | None,
-    recipe: Recipe[Graph, Links],
-    effort: Effort,
-    follower: Callable[[Course[Graph, Links], int, Mapping[int, Mask]], Follower],
-    span: Span,
-    checkpoint: Checkpoint | None,
-) -> Generator[Step | Checkpoint]:
-    """`Engine.track`: fix the least uncertain frame next to a front, until none is left."""
-    # The matrices are small, and BLAS's own threads would only spin on the builders' cores.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(BUILDERS) as pool:
-        builder = GraphBuilder(video, recipe, cache, pool)
-        fronts = []
-        for end, frames in (span.seed, span.frames), (span.goal, span.frames[::-1]):
-            if end is not None:
-                course = Course(builder, effort, [end.frame, *frames])
-                followers = {k: follower(course, k, end.masks) for k in end.masks}
-                fronts.append(Front(course.frames, end.masks, followers))
-        if checkpoint is not None:
-            saved = unpack(zstd.decompress(checkpoint.state))
-            for i, front in enumerate(fronts):
-                front.restore(unnest(str(i), saved))
-
-        for done in range(sum(front.fixed for front in fronts) + 1, len(span.frames) + 1):
-            yield min(fronts, key=Front.uncertainty).advance()
-            if done % CHECKPOINT_STEPS == 0 and done < len(span.frames):
-                parts = [nest(str(i), front.save()) for i, front in enumerate(fronts)]
-                arrays = {name: array for part in parts for name, array in part.items()}
-                yield Checkpoint(zstd.compress(pack(arrays), 1))
-
-
-class Front:
+class GraphFront[Graph: FrameGraph, Links]:
     def __init__(
         self,
-        frames: Sequence[int],
-        keyframes: Mapping[int, Mask],
-        followers: Mapping[int, Follower],
+        video: Video,
+        cache: Cache | None,
+        recipe: Recipe[Graph, Links],
+        effort: Effort,
+        follower: Callable[[Trail[Graph, Links], int, Mapping[int, Mask]], Follower],
+        span: Span,
     ) -> None:
-        self._frames = frames
-        self._masks = dict(keyframes)
-        self._followers = followers
-        self._proposal: tuple[Result, ...] | None = None
-        self._doubt = 0.0
-        self.fixed = 0
-        """How many frames this front has fixed."""
+        self._video = video
+        self._pool = ThreadPoolExecutor(BUILDERS)
+        builder, seed = GraphBuilder(video, recipe, cache, self._pool), span.seed
+        self._frame, self._masks = seed.frame, dict(seed.masks)
+        self._trails: dict[int, Trail[Graph, Links]] = {}
+        self._followers: dict[int, Follower] = {}
+        self._likenesses: dict[int, Likeness] = {}
+        for k, mask in seed.masks.items():
+            # These engines learn from their own masks, so a computed one serves as a keyframe.
+            keyframe = seed.keyframe(k)
+            frame, shown = (
+                (seed.frame, seed.masks) if mask else (keyframe.frame, {k: keyframe.mask})
+            )
+            trail = self._trails[k] = Trail(builder, effort, k, frame, shown[k], span.frames)
+            self._followers[k] = follower(trail, k, shown)
+            self._likenesses[k] = Likeness(video.frame(frame), shown[k])
+            trail.lost = not mask
+        self._image = video.frame(seed.frame)
 
-    def uncertainty(self) -> float:
-        """The next frame's entropy, added to that of the frames it would rest on.
-
-        Fathi et al. take fixed frames as certain. Then a front that has shrunk to a part of its
-        object wins every time, and runs right up to the keyframe that was meant to correct it.
-        """
-        return self._doubt + sum(
-            result.uncertainty / max(result.mask.area, 1) for result in self._propose()
-        )
-
-    def advance(self) -> Step:
-        results = self._propose()
-        self._doubt = self.uncertainty()
-        self._proposal = None
-        self._masks = {result.object: result.mask for result in results}
+    def advance(self, frames: range) -> list[Step]:
+        self._frame, image = frames[0], self._video.frame(frames[0])
+        if is_cut(self._image, image):
+            for k, trail in self._trails.items():
+                self._likenesses[k].cut()
+                self._masks[k], trail.lost = Mask.empty(), True
+        for k, trail in self._trails.items():
+            if trail.lost and len(patches := self._likenesses[k].search(image)):
+                trail.look_at(*patches[frames[0] // SEARCH_FRAMES % len(patches)])
+            trail.aim(frames)
+        step = Step(frames[0], tuple(self._propose(k, image) for k in self._followers))
+        for k, mask in step.masks.items():
+            if self._masks[k] and not mask:
+                self._likenesses[k].lose(self._image, self._masks[k])
+        self._masks, self._image = step.masks, image
         for follower in self._followers.values():
             follower.accept(self._masks)
-        self.fixed += 1
-        return Step(self._frames[self.fixed], results)
+        return [step]
 
     def save(self) -> Arrays:
-        saved = {"fixed": np.array(self.fixed), "doubt": np.array(self._doubt)}
+        saved = {"frame": np.array(self._frame)}
         for k, follower in self._followers.items():
-            mask = np.frombuffer(self._masks[k].to_bytes(), np.uint8)
-            saved |= nest(str(k), {"mask": mask, **follower.save()})
+            saved |= nest(str(k), {"mask": pack_mask(self._masks[k]), **follower.save()})
+            saved |= nest(f"trail {k}", {**self._trails[k].save(), **self._likenesses[k].save()})
         return saved
 
     def restore(self, saved: Arrays) -> None:
-        self.fixed, self._doubt = int(saved["fixed"]), float(saved["doubt"])
+        self._frame = int(saved["frame"])
+        self._image = self._video.frame(self._frame)
         for k, follower in self._followers.items():
-            part = unnest(str(k), saved)
-            self._masks[k] = Mask.from_bytes(part["mask"].tobytes())
+            part, trail = unnest(str(k), saved), unnest(f"trail {k}", saved)
+            self._masks[k] = unpack_mask(part["mask"])
             follower.restore(part)
+            self._trails[k].restore(trail)
+            self._likenesses[k].restore(trail)
 
-    def _propose(self) -> tuple[Result, ...]:
-        if self._proposal is None:
-            self._proposal = tuple(
-                follower.propose(self._masks, self._followers)
-                for follower in self._followers.values()
-            )
-        return self._proposal
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    def _propose(self, k: int, image: Image) -> Result:
+        result = self._followers[k].propose(self._masks, self._followers)
+        if result.mask:
+            # These engines carry a shape across a cut, so its place proves nothing.
+            if not self._likenesses[k].allows(image, result.mask, Mask.empty()):
+                return Result.lost(k, self._trails[k].last_seen)
+            self._likenesses[k].see(image, result.mask)
+        return result

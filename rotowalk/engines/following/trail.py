@@ -1,7 +1,5 @@
 """The windows through which one object is seen, from its latest fixed frames to the coming ones."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +9,8 @@ from rotowalk.engines.engine import Result
 from rotowalk.engines.following.builder import GraphBuilder, Slice
 from rotowalk.engines.following.fixing import fix
 from rotowalk.engines.following.graphs import FrameGraph
-from rotowalk.engines.packing import Arrays
+from rotowalk.engines.packing import Arrays, pack_mask, unpack_mask
+from rotowalk.engines.spots import inspected
 from rotowalk.engines.views import View, shrink_for
 from rotowalk.masks import Box, Mask
 
@@ -52,32 +51,48 @@ class Effort(NamedTuple):
     """How many frames are solved together. Only the first is then fixed."""
 
 
-@dataclass(frozen=True)
-class Course[Graph: FrameGraph, Links]:
-    """What all the objects on one front share."""
-
-    builder: GraphBuilder[Graph, Links]
-    effort: Effort
-    frames: Sequence[int]
-    """The keyframe, then the frames to track, in order."""
-
-    @property
-    def bounds(self) -> Box:
-        return Box(0, 0, self.builder.video.info.width, self.builder.video.info.height)
-
-
 class Trail[Graph: FrameGraph, Links]:
-    def __init__(self, course: Course[Graph, Links], number: int, keyframe: Mask) -> None:
-        self._course = course
+    def __init__(
+        self,
+        builder: GraphBuilder[Graph, Links],
+        effort: Effort,
+        number: int,
+        frame: int,
+        keyframe: Mask,
+        coming: range,
+    ) -> None:
+        self._builder = builder
+        self._effort = effort
+        self._bounds = Box(0, 0, builder.video.info.width, builder.video.info.height)
         self._number = number
         self._position = 0
-        self._last_seen = keyframe
+        """Positions count the fixed frames."""
+        self._frames = {0: frame, 1: coming[0]}
+        """By position, those of the slices and those that the slices look back to."""
+        self.last_seen, self._place = keyframe, keyframe.box
         self._keyframe_area = self._usual_area = float(keyframe.area)
         self.lost = False
         """The object was not found on the latest fixed frame."""
         self._slices: dict[int, Slice[Graph, Links]] = {}
         self._start(0, self._window())
-        self._plan()
+        self.aim(coming)
+
+    def aim(self, coming: range) -> None:
+        """Start on the graphs of the next frames, anew where the object has outrun a window."""
+        frames = coming[: self._effort.depth + PREFETCH]
+        outrun = False
+        for position, frame in enumerate(frames, self._position + 1):
+            known = position in self._slices and self._frames[position] == frame
+            outrun = outrun or not known or not self._suits(self._slices[position].view)
+            if outrun:
+                self._frames[position] = frame
+                self._start(position, self._window())
+        for unwanted in [at for at in self._slices if at > self._position + len(frames)]:
+            del self._slices[unwanted]
+
+    def look_at(self, x: float, y: float) -> None:
+        """Take the coming windows to a place where the lost object may be."""
+        self._place = self.last_seen.centred(x, y).box
 
     def fixed(self) -> list[Graph]:
         """The graphs of the fixed frames that the next is linked to, the latest first."""
@@ -86,75 +101,75 @@ class Trail[Graph: FrameGraph, Links]:
 
     def coming(self) -> list[tuple[Graph, Links]]:
         """The graphs of the next frames to solve, each with its links to the one before."""
-        stop = min(self._position + self._course.effort.depth, max(self._slices)) + 1
+        stop = min(self._position + self._effort.depth, max(self._slices)) + 1
         slices = [self._slices[position] for position in range(self._position + 1, stop)]
         return [(each.graph.result(), each.links.result()) for each in slices if each.links]
 
     def conclude(self, soft: Floats, carried: Floats) -> Result:
         """The result on the next frame, for the object in column 1 of its soft labels."""
         graph = self._slices[self._position + 1].graph.result()
-        result = fix(self._number, graph, soft, carried, self._usual_area)
+        result, logits = fix(self._number, graph, soft, carried, self._usual_area)
         growth = result.mask.area / self._keyframe_area
         back = 1 / RETURN_GROWTH < growth < RETURN_GROWTH and result.confidence > RETURN_CONFIDENCE
         found = back if self.lost else bool(result.mask)
-        return result if found else Result.lost(self._number, self._last_seen)
+        if not found:
+            return Result.lost(self._number, self.last_seen)
+        image = self._builder.video.frame(self._frames[self._position + 1])
+        return inspected(result, image, logits, graph.view.box)
 
     def advance(self, mask: Mask) -> None:
         """Take the next frame as fixed, with this mask."""
         self.lost = not mask
+        self._position += 1
         if mask:
-            self._last_seen = mask
+            self.last_seen, self._place = mask, mask.box
             self._usual_area = self._usual_area**AREA_MEMORY * mask.area ** (1 - AREA_MEMORY)
         else:
             self._usual_area = self._keyframe_area
-        self._position += 1
-        self._slices.pop(self._position - self._course.builder.recipe.looks_back, None)
-        self._plan()
+        looks_back = self._builder.recipe.looks_back
+        self._slices.pop(self._position - looks_back, None)
+        self._frames.pop(self._position - 2 * looks_back, None)
 
     def save(self) -> Arrays:
         views = [[at, *each.view.box, each.view.shrink] for at, each in self._slices.items()]
         return {
             "position": np.array(self._position),
+            "frames": np.array(list(self._frames.items())),
             "lost": np.array(self.lost),
-            "last_seen": np.frombuffer(self._last_seen.to_bytes(), np.uint8),
+            "last_seen": pack_mask(self.last_seen),
+            "place": np.array(self._place),
             "usual_area": np.array(self._usual_area),
             "views": np.array(views),
         }
 
     def restore(self, saved: Arrays) -> None:
-        """Go from the keyframe to where `save` was called."""
-        self._position, self.lost = int(saved["position"]), bool(saved["lost"])
-        self._last_seen = Mask.from_bytes(saved["last_seen"].tobytes())
+        """Go from the seed to where `save` was called."""
+        self._position = int(saved["position"])
+        self._frames, self.lost = dict(saved["frames"].tolist()), bool(saved["lost"])
+        self.last_seen = unpack_mask(saved["last_seen"])
+        self._place = Box(*saved["place"].tolist())
         self._usual_area = float(saved["usual_area"])
         self._slices = {}
         for position, *box, shrink in saved["views"].tolist():
             self._start(int(position), View(Box(*map(int, box)), shrink))
 
+    def _suits(self, view: View) -> bool:
+        needed = self._place.grown(int(SPARE_MARGIN * max(1, view.shrink)))
+        return needed.within(view.box) == needed.within(self._bounds)
+
     def _window(self) -> View:
-        box = self._last_seen.box
+        box = self._place
         side = self._usual_area**0.5
         shrink = max(
-            shrink_for(side, self._course.effort.object_side),
+            shrink_for(side, self._effort.object_side),
             min(1.0, shrink_for(side, MAGNIFIED_SIDE)),
             shrink_for((box.width * box.height) ** 0.5, MAX_SIDE),
         )
         margin = max(int(MARGIN * shrink), LEAST_MARGIN) * (2 if self.lost else 1)
-        return View.covering(box.grown(margin), shrink, self._course.bounds)
-
-    def _plan(self) -> None:
-        """Start on the graphs of the coming frames, anew where the object has outrun a window."""
-        course, outrun = self._course, False
-        stop = min(self._position + 1 + course.effort.depth + PREFETCH, len(course.frames))
-        for position in range(self._position + 1, stop):
-            if not outrun and position in self._slices:
-                view = self._slices[position].view
-                needed = self._last_seen.box.grown(int(SPARE_MARGIN * max(1, view.shrink)))
-                outrun = needed.within(view.box) != needed.within(course.bounds)
-            if outrun or position not in self._slices:
-                self._start(position, self._window())
+        return View.covering(box.grown(margin), shrink, self._bounds)
 
     def _start(self, position: int, view: View) -> None:
-        frames, builder = self._course.frames, self._course.builder
+        frames, builder = self._frames, self._builder
         behind = range(position - 1, max(-1, position - 1 - builder.recipe.looks_back), -1)
         # The keyframe has no earlier frame, so it takes its motion from the next.
         earlier = [frames[n] for n in behind or [1]]

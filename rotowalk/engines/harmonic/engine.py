@@ -1,11 +1,11 @@
 """The `harmonic` engine."""
 
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 from rotowalk.cache import Cache
-from rotowalk.engines.engine import Checkpoint, Span, Step
-from rotowalk.engines.following.fronts import follow
+from rotowalk.engines.engine import Front, Span
+from rotowalk.engines.following.fronts import GraphFront
 from rotowalk.engines.following.trail import Effort
 from rotowalk.engines.harmonic.follower import HarmonicFollower
 from rotowalk.engines.harmonic.graphs import HarmonicRecipe
@@ -46,15 +46,6 @@ class HarmonicEngine:
         assert self._vocabulary is not None
         return HarmonicRecipe(self._vocabulary, self._effort.finest_flow)
 
-    def track(
-        self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint]:
-        return follow(
-            self._video,
-            self._cache,
-            self.recipe(),
-            self._effort,
-            HarmonicFollower,
-            span,
-            checkpoint,
-        )
+    def front(self, span: Span) -> Front:
+        recipe = self.recipe()
+        return GraphFront(self._video, self._cache, recipe, self._effort, HarmonicFollower, span)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
-from rotowalk.engines.following.trail import Course, Trail
+from rotowalk.engines.following.trail import Trail
 from rotowalk.engines.harmonic.graphs import AppearanceGraph, TemporalEdges
 from rotowalk.engines.harmonic.metrics import Metrics
 from rotowalk.engines.harmonic.priors import Expectation
@@ -20,12 +20,12 @@ from rotowalk.masks import Mask
 class HarmonicFollower:
     def __init__(
         self,
-        course: Course[AppearanceGraph, TemporalEdges],
+        trail: Trail[AppearanceGraph, TemporalEdges],
         number: int,
         keyframes: Mapping[int, Mask],
     ) -> None:
         self._number = number
-        self._trail = Trail(course, number, keyframes[number])
+        self._trail = trail
         (graph,), ((_, links), *_) = self._trail.fixed(), self._trail.coming()
         shares = graph.shares(self._number, keyframes)
         self._labels = self._soft = shares[:, 1]
@@ -63,14 +63,12 @@ class HarmonicFollower:
 
     def save(self) -> Arrays:
         return {
-            **self._trail.save(),
             "labels": self._labels,
             **nest("recent", self._metrics.recent),
             **nest("weights", self._metrics.weights),
         }
 
     def restore(self, saved: Arrays) -> None:
-        self._trail.restore(saved)
         self._labels = saved["labels"]
         recent, weights = unnest("recent", saved), unnest("weights", saved)
         self._metrics = Metrics(self._metrics.keyframe, recent, weights)

@@ -16,10 +16,10 @@ SETTLING_ROUNDS = 3
 def best_masks(frames: Sequence[Patch | None]) -> dict[int, Mask]:
     """The masks of least energy, by their place in `frames`. None is for an absent object.
 
-    The first and the last are fixed neighbours, and get no mask.
+    The first is a fixed neighbour, and gets no mask.
     """
     patches = {i: patch for i, patch in enumerate(frames) if patch}
-    inner = {i: patch for i, patch in patches.items() if 0 < i < len(frames) - 1}
+    inner = {i: patch for i, patch in patches.items() if i}
     ends = np.cumsum([patch.inside.size if patch else 0 for patch in frames]).tolist()
     starts = [0, *ends]
 

@@ -1,10 +1,10 @@
 """The `walkers` engine."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 from rotowalk.cache import Cache
-from rotowalk.engines.engine import Checkpoint, Span, Step
-from rotowalk.engines.following.fronts import follow
+from rotowalk.engines.engine import Front, Span
+from rotowalk.engines.following.fronts import GraphFront
 from rotowalk.engines.following.trail import Effort
 from rotowalk.engines.outlining.graph_outliner import GraphOutliner
 from rotowalk.engines.walkers.follower import WalkersFollower
@@ -31,10 +31,6 @@ class WalkersEngine:
         """Every part of these graphs lies in a window, so none can be built before tracking."""
         return iter(())
 
-    def track(
-        self, span: Span, checkpoint: Checkpoint | None = None
-    ) -> Generator[Step | Checkpoint]:
+    def front(self, span: Span) -> Front:
         recipe = WalkersRecipe(self._effort.finest_flow)
-        return follow(
-            self._video, self._cache, recipe, self._effort, WalkersFollower, span, checkpoint
-        )
+        return GraphFront(self._video, self._cache, recipe, self._effort, WalkersFollower, span)

@@ -10,7 +10,7 @@ from rotowalk.arrays import Floats
 from rotowalk.engines.engine import Result
 from rotowalk.engines.following.graphs import FrameGraph
 from rotowalk.engines.following.outlook import Outlook
-from rotowalk.engines.following.trail import Course, Trail
+from rotowalk.engines.following.trail import Trail
 from rotowalk.engines.packing import Arrays
 from rotowalk.engines.walkers.agents import contest, propagated
 from rotowalk.graph.colours import colour_density, colour_log_odds
@@ -36,10 +36,10 @@ MEMORY = 0.9
 
 class WalkersFollower:
     def __init__(
-        self, course: Course[FrameGraph, Edges], number: int, keyframes: Mapping[int, Mask]
+        self, trail: Trail[FrameGraph, Edges], number: int, keyframes: Mapping[int, Mask]
     ) -> None:
         self._number = number
-        self._trail = Trail(course, number, keyframes[number])
+        self._trail = trail
         (graph,) = self._trail.fixed()
         self._labels = self._soft = graph.covered(keyframes[number])
         self._masks = keyframes
@@ -87,14 +87,12 @@ class WalkersFollower:
 
     def save(self) -> Arrays:
         return {
-            **self._trail.save(),
             "labels": self._labels,
             "earlier_labels": self._earlier_labels,
             "colours": self._recent_colours,
         }
 
     def restore(self, saved: Arrays) -> None:
-        self._trail.restore(saved)
         self._labels, self._earlier_labels = saved["labels"], saved["earlier_labels"]
         self._recent_colours = saved["colours"]
 

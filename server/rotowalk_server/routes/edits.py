@@ -1,33 +1,24 @@
 """Each write here is one entry in the session's log, and answers with the session."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Concatenate
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request
 
 from rotowalk.errors import BadMask
 from rotowalk.formats.mask_png import read_labels
 from rotowalk.keyframes import Prompt, marks_in
 from rotowalk.masks import Mask
-from rotowalk.store import edits, layers, log, sessions, videos
-from rotowalk.store.database import Transaction
-from rotowalk.store.edits import Drawing
-from rotowalk.store.log import Author
-from rotowalk.store.prompts import dump_prompt
-from rotowalk.store.questions import OutlineQuestion
+from rotowalk.store import edits, layers, log, range_edits, sessions, videos
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import SessionRow
-from rotowalk_server.context import TheAuthor, TheRunner, TheStore, TheWriter
+from rotowalk_server.context import TheStore
+from rotowalk_server.editor import TheEditor
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import binary
-from rotowalk_server.routes.sessions import get_session
 from rotowalk_server.schemas import (
     Clicks,
     Items,
     Keyframe,
-    Naming,
     ObjectNumber,
     Place,
     Session,
@@ -39,67 +30,9 @@ MAX_MASK_BYTES = 64 * 10**6
 router = APIRouter(prefix="/sessions/{session_id}", tags=["edits"])
 
 
-@dataclass
-class Editor:
-    session_id: str
-    response: Response
-    writer: TheWriter
-    author: TheAuthor
-    runner: TheRunner
-
-    def commit[**Arguments](
-        self,
-        content: object,
-        edit: Callable[Concatenate[Transaction, SessionRow, Author, Arguments], None],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Session:
-        def write(db: Transaction) -> str:
-            edit(db, sessions.get(db, self.session_id, lock=True), self.author, *args, **kwargs)
-            return self.session_id
-
-        return get_session(self.writer.once(write, content), self.response, self.writer.store)
-
-    def frame_size(self, frame: int) -> tuple[int, int]:
-        with self.writer.store.reading() as db:
-            return videos.frame_size(db, sessions.get(db, self.session_id).video_id, frame)
-
-    def draw(self, frame: int, mark: Mask | Prompt) -> Drawing:
-        """A finished mask as it is, or what the session's engine makes of a prompt."""
-        if isinstance(mark, Mask):
-            return Drawing(mark)
-        mark.check(*self.frame_size(frame))
-        return Drawing(Mask.from_bytes(self.ask(frame, mark)), mark)
-
-    def base(self, place: Place) -> Mask | None:
-        self.frame_size(place.frame)
-        with self.writer.store.reading() as db:
-            return layers.base(db, self.session_id, place.frame, place.object)
-
-    def ask(self, frame: int, prompt: Prompt, ahead: bool = False) -> bytes:
-        with self.writer.store.reading() as db:
-            session = sessions.get(db, self.session_id)
-            resume = not ahead and sessions.download_was_dropped(db, session)
-        if resume:
-            with self.writer.store.writing() as db:
-                sessions.resume_download(db, sessions.get(db, self.session_id, lock=True))
-        question = OutlineQuestion(
-            video_id=session.video_id,
-            frame=frame,
-            engine=session.engine,
-            quality=session.quality,
-            prompt=dump_prompt(prompt),
-            ahead=ahead,
-        )
-        return self.runner.ask(question)
-
-
 async def _png(request: Request) -> bytes:
     allow_body(request, MAX_MASK_BYTES)
     return await request.body()
-
-
-TheEditor = Annotated[Editor, Depends()]
 
 
 @router.put("/keyframes/{frame}", openapi_extra={"requestBody": binary("image/png")})
@@ -133,6 +66,20 @@ def post_prompt(body: Clicks, editor: TheEditor) -> Session:
     return editor.commit(body, edits.mark, body.frame, {body.object: drawing})
 
 
+@router.post("/confirm")
+def confirm(body: Place, editor: TheEditor) -> Session:
+    """Make a keyframe of a computed mask, so that no later tracking can change it."""
+    editor.frame_size(body.frame)
+    return editor.commit(body, edits.confirm, body.frame, body.object)
+
+
+@router.post("/dismiss")
+def dismiss(body: Place, editor: TheEditor) -> Session:
+    """Have no more suggestions for an object around a frame."""
+    editor.frame_size(body.frame)
+    return editor.commit(body, range_edits.dismiss, body.frame, body.object)
+
+
 @router.post("/anticipate", status_code=204)
 def anticipate(body: Place, editor: TheEditor) -> None:
     """Say that a click may come, so that it is answered sooner. This changes nothing."""
@@ -154,28 +101,19 @@ def delete_keyframe(frame: int, object: ObjectNumber, editor: TheEditor) -> Sess
     return editor.commit(None, edits.unmark, frame, object)
 
 
-@router.put("/objects/{number}")
-def put_object(number: ObjectNumber, body: Naming, editor: TheEditor) -> Session:
-    """Create an object, or rename it."""
-    return editor.commit(body, edits.name, number, body.name)
-
-
-@router.delete("/objects/{number}")
-def delete_object(number: ObjectNumber, editor: TheEditor) -> Session:
-    return editor.commit(None, edits.remove, number)
-
-
 @router.patch("")
 def patch_session(body: SessionSettings, editor: TheEditor) -> Session:
-    """Change the engine, the quality or the refinement. Keyframes stay, and other masks go stale.
+    """Change the engine, the quality, the refinement or the frames that the session covers.
 
-    An unfinished propagation is cancelled, and a new one takes its place.
+    Keyframes stay. Other masks go stale, and an unfinished propagation is replaced by a new one,
+    unless only the ends of the range have moved.
     """
-    return editor.commit(body, sessions.configure, body.engine, body.quality, body.refine)
+    return editor.commit(body, sessions.configure, body.wanted())
 
 
 @router.post("/undo")
 def undo(editor: TheEditor) -> Session:
+    """Reverse an edit, and bring back the masks that there were before it."""
     return editor.commit(None, log.reverse, EditKind.UNDO)
 
 

@@ -20,8 +20,7 @@ router = APIRouter(tags=["jobs"])
 def propagate(session_id: str, writer: TheWriter, body: Propagation | None = None) -> Job:
     """Compute the masks that are missing or stale.
 
-    An unfinished propagation of the session is cancelled, and keeps its masks. If no keyframe has
-    changed since it began, it goes on instead, and is the answer.
+    If the session has an unfinished propagation, that is the answer. It takes in every edit.
     """
 
     def request(db: Transaction) -> str:
@@ -46,7 +45,7 @@ def list_formats() -> Items[Format]:
 
 @router.post("/sessions/{session_id}/exports", status_code=202)
 def export(session_id: str, body: NewExport, writer: TheWriter) -> Job:
-    """Export the session as it is now. Every object must be tracked through the whole video."""
+    """Export the session as it is now. Every object must be tracked through all its frames."""
 
     def request(db: Transaction) -> str:
         return exports.request(db, sessions.get(db, session_id, lock=True), body.format).id

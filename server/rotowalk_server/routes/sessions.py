@@ -1,6 +1,5 @@
 from fastapi import APIRouter, Response
 
-from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY
 from rotowalk.store import sessions
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
@@ -11,10 +10,8 @@ router = APIRouter(prefix="/sessions", tags=["sessions"])
 
 @router.post("", status_code=201)
 def create_session(body: NewSession, response: Response, writer: TheWriter) -> Session:
-    engine, quality = body.engine or DEFAULT_ENGINE, body.quality or DEFAULT_QUALITY
-    session_id = writer.once(
-        lambda db: sessions.create(db, body.video_id, engine, quality, body.refine).id, body
-    )
+    setup = sessions.Setup(**body.model_dump(exclude={"video_id"}, exclude_none=True))
+    session_id = writer.once(lambda db: sessions.create(db, body.video_id, setup).id, body)
     return get_session(session_id, response, writer.store)
 
 

@@ -3,7 +3,7 @@
 import { sentence } from "./ui/wording.js";
 
 /** @import { Engine, Format, Job, Prompt, Session, Settings } from "./schemas.js" */
-/** @import { Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Quality, Suggestion, Timeline, Video } from "./schemas.js" */
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
@@ -122,6 +122,8 @@ export const prompts = (id, frame) => items(`/sessions/${id}/keyframes/${frame}`
 export const timeline = (id, bins) => json("GET", `/sessions/${id}/timeline?bins=${bins}`);
 /** @type {(id: string) => Promise<Suggestion[]>} */
 export const suggestions = (id) => items(`/sessions/${id}/suggestions`);
+/** @type {(id: string) => Promise<Quality>} */
+export const quality = (id) => json("GET", `/sessions/${id}/quality`);
 
 /**
  * An indexed PNG of a frame's masks, or null while it has none.
@@ -154,6 +156,10 @@ export const putKeyframe = (frame, object, png) =>
 /** @param {number} frame @param {number} object */
 export const deleteKeyframe = (frame, object) =>
   write("DELETE", `/keyframes/${frame}?object=${object}`);
+/** @param {number} frame @param {number} object */
+export const confirm = (frame, object) => write("POST", "/confirm", { frame, object });
+/** @param {number} frame @param {number} object */
+export const dismiss = (frame, object) => write("POST", "/dismiss", { frame, object });
 /** @param {number} object @param {string} name */
 export const putObject = (object, name) => write("PUT", `/objects/${object}`, { name });
 /** @param {number} object */

@@ -30,7 +30,11 @@
  * @property {string} engine
  * @property {string} quality
  * @property {boolean} refine
+ * @property {number} start
+ * @property {number | null} stop null for the video's end.
+ * @property {number} step
  * @property {number} revision
+ * @property {{masks: number, seconds: number, most_seconds: number}} estimate Of the tracking left.
  * @property {SessionObject[]} objects
  * @property {Job | null} job Its latest propagation.
  * @property {Job | null} download Fetches its engine's model.
@@ -38,13 +42,15 @@
  * @property {boolean} can_redo
  */
 
-/** @typedef {Pick<Session, "engine" | "quality" | "refine">} Settings */
+/** @typedef {Pick<Session, "engine" | "quality" | "refine" | "start" | "stop" | "step">} Settings */
 /** @typedef {{number: number, name: string, keyframes: number[]}} SessionObject */
 /** @typedef {{x: number, y: number, include: boolean}} Point */
 /** @typedef {[x0: number, y0: number, x1: number, y1: number]} Box Far edges excluded. */
 /** @typedef {{object: number, points: Point[], box: Box | null}} Prompt */
 /** @typedef {[start: number, stop: number]} Span Frames, `stop` excluded. */
-/** @typedef {{number: number, fresh: Span[], stale: Span[], doubt: (number | null)[]}} Lane */
+/** @typedef {Record<"fresh" | "stale" | "locked" | "absent", Span[]>} Stretches */
+/** @typedef {Stretches & {number: number, doubt: (number | null)[]}} Lane */
+/** @typedef {{masks: number, quality: number | null, poor: number}} Quality */
 /** @typedef {{frames: number, objects: Lane[]}} Timeline */
 /** @typedef {{name: string, description: string}} Format */
 /** @typedef {{name: string, description: string}} Engine */
@@ -55,6 +61,7 @@
  * @property {number} object
  * @property {number} x
  * @property {number} y
+ * @property {Box} region
  * @property {number} score
  * @property {string} reason
  */

@@ -1,6 +1,6 @@
 /** @file The page's state. Actions call `update`, and whatever shows the state calls `watch`. */
 
-/** @import { Session, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Quality, Session, Suggestion, Timeline, Video } from "./schemas.js" */
 /** @import { Edit, Mark, Obstacle } from "./editor/edit-queue.js" */
 /** @import { Shown } from "./editor/frames.js" */
 /** @import { Upload } from "./library/videos.js" */
@@ -24,6 +24,7 @@
  * @property {Video | null} video
  * @property {Session | null} session
  * @property {Timeline | null} timeline
+ * @property {Quality | null} quality
  * @property {Suggestion[]} suggestions
  * @property {Suggestion | null} suggestion The one that the person was last taken to.
  * @property {Suggestion[]} visited
@@ -45,6 +46,7 @@ export const BLANK_EDITOR = {
   video: null,
   session: null,
   timeline: null,
+  quality: null,
   suggestions: [],
   suggestion: null,
   visited: [],

@@ -7,10 +7,11 @@ import { fit, zoom } from "../stage/view.js";
 import { opened, state, update } from "../store.js";
 import { resizeBrush } from "../tools/brush.js";
 import { TOOLS } from "../tools/tools.js";
+import { lastFrame } from "./coverage.js";
 import * as edits from "./edits.js";
-import { goTo, lastFrame, nearestKeyframe, step, togglePlaying } from "./navigation.js";
+import { goTo, nearestKeyframe, step, togglePlaying } from "./navigation.js";
 import { keyframesOf, unsavedEdits } from "./objects.js";
-import { visitNext } from "./review.js";
+import { confirmMask, dismissSuggestion, suggestionHere, visitNext } from "./review.js";
 import { marked, track } from "./tracking.js";
 
 /** @import { IconName } from "../ui/icons.js" */
@@ -58,7 +59,7 @@ export const MOVE = {
   forward: stepping(`Forward ${JUMP} frames`, ["V"], JUMP),
   previousKeyframe: toKeyframe("Previous keyframe", "E", -1, "previousKeyframe"),
   nextKeyframe: toKeyframe("Next keyframe", "R", 1, "nextKeyframe"),
-  first: command("First frame", ["Home"], () => goTo(0)),
+  first: command("First frame", ["Home"], () => goTo(opened().session.start)),
   last: command("Last frame", ["End"], () => goTo(lastFrame())),
   goTo: command("Go to frame", ["G"], () => document.getElementById("frame-number")?.focus()),
   play: command("Play or pause", ["Space"], togglePlaying, {
@@ -105,6 +106,14 @@ export const WORK = {
   suggestion: command("Next suggestion", ["S"], visitNext, {
     icon: "spot",
     enabled: () => state.suggestions.length > 0,
+  }),
+  confirm: command("Looks right: make it a keyframe", ["Y"], confirmMask, {
+    icon: "check",
+    enabled: () => hasMarks() && !keyframesOf(state.object).includes(edits.here().frame),
+  }),
+  dismiss: command("Dismiss this suggestion", ["I"], dismissSuggestion, {
+    icon: "close",
+    enabled: () => suggestionHere() !== null,
   }),
   export: command("Export", ["Ctrl+E"], openExport, { icon: "download", enabled: hasMarks }),
 };

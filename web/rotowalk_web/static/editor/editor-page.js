@@ -15,6 +15,7 @@ import { BLANK_EDITOR, state, update, watch } from "../store.js";
 import { el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { anticipateClicks } from "./anticipation.js";
+import { nearestCovered } from "./coverage.js";
 import { followFrames } from "./frames.js";
 import { listenToKeys } from "./keyboard.js";
 import { runPlayback } from "./navigation.js";
@@ -30,13 +31,18 @@ function keepAnObjectChosen() {
   if (!findObject(state.object)) update({ object: objects()[0].number });
 }
 
+/** While a video is being read, a link can name a frame that has not come yet. */
+function keepToItsFrames() {
+  if (state.video?.status === "ready") update({ wanted: nearestCovered(state.wanted) });
+}
+
 export class EditorPage extends Panel {
   /** @param {Video} video @param {Session} session @param {number} frame */
   constructor(video, session, frame) {
     super();
     this.video = video;
     this.session = session;
-    this.frame = video.status === "ready" ? Math.min(frame, video.frames - 1) : frame;
+    this.frame = frame;
   }
 
   /** @override */
@@ -44,6 +50,7 @@ export class EditorPage extends Panel {
     const { video, session, signal } = this;
     document.title = `${video.name} · Rotowalk`;
     update({ ...BLANK_EDITOR, video, session, wanted: this.frame });
+    watch(["session"], keepToItsFrames, signal);
     watch(["session", "edits"], keepAnObjectChosen, signal);
     followFrames(signal);
     followSession(signal);

@@ -51,7 +51,7 @@ const load = (frame) => Promise.all([pictures.get(frame), labellings.get(frame)]
 function prefetch(frame, direction) {
   const ahead = Math.min(MOST_AHEAD, capacity() / 4);
   for (let step = 1; step <= ahead; step++) {
-    const next = frame + step * direction;
+    const next = frame + step * direction * opened().session.step;
     // A failure matters only if the frame is wanted, and then it is asked for again.
     if (next >= 0 && next < opened().video.frames) load(next).catch(() => {});
   }
@@ -62,7 +62,7 @@ async function showWanted() {
   if (!video.frames) return;
   // While a video is still being read, a link can name a frame that has not come yet.
   const frame = Math.min(state.wanted, video.frames - 1);
-  const step = frame - (state.shown?.frame ?? frame - 1);
+  const step = state.shown ? (frame - state.shown.frame) / session.step : 1;
   try {
     const [picture, labelling] = await load(frame);
     const closed = !picture.width;

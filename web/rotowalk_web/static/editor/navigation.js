@@ -1,16 +1,18 @@
 /** @file Moving through the video. */
 
 import { opened, state, update, watch } from "../store.js";
+import { lastFrame, nearestCovered } from "./coverage.js";
 import { keyframesOf } from "./objects.js";
 
-export const lastFrame = () => Math.max(0, opened().video.frames - 1);
-
 /** @param {number} frame */
-export const goTo = (frame) =>
-  update({ wanted: Math.max(0, Math.min(lastFrame(), frame)), playing: false });
+export const goTo = (frame) => update({ wanted: nearestCovered(frame), playing: false });
 
 /** @param {number} frames */
-export const step = (frames) => goTo(Math.min(state.wanted, lastFrame()) + frames);
+const stepped = (frames) =>
+  nearestCovered(Math.min(state.wanted, lastFrame()) + frames * opened().session.step);
+
+/** @param {number} frames Of those that the session covers. */
+export const step = (frames) => goTo(stepped(frames));
 
 /**
  * The chosen object's nearest keyframe on that side.
@@ -25,7 +27,11 @@ export function nearestKeyframe(direction) {
 
 export function togglePlaying() {
   if (state.playing) goTo(state.shown?.frame ?? state.wanted);
-  else update({ playing: true, wanted: state.wanted < lastFrame() ? state.wanted : 0 });
+  else
+    update({
+      playing: true,
+      wanted: state.wanted < lastFrame() ? state.wanted : nearestCovered(0),
+    });
 }
 
 /**
@@ -40,9 +46,9 @@ export function runPlayback(signal) {
   function tick(now) {
     request = requestAnimationFrame(tick);
     if (now < due || state.shown?.frame !== state.wanted) return;
-    const period = 1000 / (opened().video.fps ?? 30);
+    const period = (1000 * opened().session.step) / (opened().video.fps ?? 30);
     due = Math.max(due, now - period) + period;
-    update(state.wanted < lastFrame() ? { wanted: state.wanted + 1 } : { playing: false });
+    update(state.wanted < lastFrame() ? { wanted: stepped(1) } : { playing: false });
   }
 
   const startOrStop = () => {

@@ -1,7 +1,10 @@
 /** @file Going from suggestion to suggestion. */
 
+import * as api from "../api.js";
 import { reveal } from "../stage/view.js";
 import { state, update } from "../store.js";
+import { enqueue } from "./edit-queue.js";
+import { here } from "./edits.js";
 import { goTo } from "./navigation.js";
 import { keyframesOf } from "./objects.js";
 
@@ -32,4 +35,25 @@ export function visitNext() {
   if (state.suggestions.every(wasVisited)) update({ visited: [] });
   const next = state.suggestions.find((suggestion) => !wasVisited(suggestion));
   if (next) visit(next);
+}
+
+/** Once a suggestion is answered, on to one not seen yet, if there is any. */
+function moveOn() {
+  if (state.suggestions.every(wasVisited)) update({ suggestion: null });
+  else visitNext();
+}
+
+/** Make a keyframe of the chosen object's mask on screen. */
+export function confirmMask() {
+  const { object, frame } = here();
+  enqueue(here(), () => api.confirm(frame, object));
+  if (suggestionHere()?.object === object) moveOn();
+}
+
+export function dismissSuggestion() {
+  const suggestion = suggestionHere();
+  if (!suggestion) return;
+  const { object, frame } = suggestion;
+  enqueue({ object, frame }, () => api.dismiss(frame, object));
+  moveOn();
 }

@@ -69,12 +69,13 @@ export function followSession(signal) {
     const version = JSON.stringify([session.revision, session.job, video.frames]);
     if (version !== surveyed && video.frames) {
       const bins = Math.min(TIMELINE_BINS, video.frames);
-      const [timeline, suggestions] = await Promise.all([
+      const [timeline, suggestions, quality] = await Promise.all([
         api.timeline(id, bins),
         api.suggestions(id),
+        api.quality(id),
       ]);
       if (signal.aborted) return;
-      update({ timeline, suggestions });
+      update({ timeline, suggestions, quality });
       surveyed = version;
     }
     await shown;

@@ -2,6 +2,7 @@
 
 import * as api from "../api.js";
 import { opened, state, update } from "../store.js";
+import { countBetween, frameCount } from "./coverage.js";
 import { allSaved } from "./edit-queue.js";
 import { laneOf } from "./objects.js";
 import { adopt, syncSoon } from "./session.js";
@@ -13,9 +14,11 @@ export const marked = () => opened().session.objects.filter(({ keyframes }) => k
 
 /** The most frames on which any one marked object has a stale mask, or none. */
 export function framesToTrack() {
-  const { frames } = opened().video;
   const left = marked().map(({ number }) =>
-    (laneOf(number)?.fresh ?? []).reduce((rest, [start, stop]) => rest - (stop - start), frames),
+    (laneOf(number)?.fresh ?? []).reduce(
+      (rest, span) => rest - countBetween(...span),
+      frameCount(),
+    ),
   );
   return Math.max(0, ...left);
 }

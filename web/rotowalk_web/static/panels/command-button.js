@@ -22,7 +22,17 @@ export function commandButton(command, signal, className = "icon-button", ...chi
     if (pressed) node.ariaPressed = String(pressed());
   };
   watch(
-    ["session", "edits", "shown", "wanted", "object", "tool", "playing", "suggestions"],
+    [
+      "session",
+      "edits",
+      "shown",
+      "wanted",
+      "object",
+      "tool",
+      "playing",
+      "suggestions",
+      "suggestion",
+    ],
     show,
     signal,
   );

@@ -64,10 +64,12 @@ export function lane({ number }) {
     const sources = [state.session, state.timeline, state.suggestions, state.video];
     if (sources.every((source, place) => source === drawn[place])) return;
     drawn = sources;
-    const { fresh = [], stale = [], doubt = [] } = laneOf(number) ?? {};
+    const { fresh = [], stale = [], locked = [], absent = [], doubt = [] } = laneOf(number) ?? {};
     track.replaceChildren(
       ...stale.map((frames) => stretch("stale", frames)),
       ...fresh.map((frames) => stretch("fresh", frames)),
+      ...absent.map((frames) => stretch("absent", frames)),
+      ...locked.map((frames) => stretch("locked", frames)),
       doubtChart(doubt),
       ...state.suggestions
         .filter((suggestion) => suggestion.object === number)

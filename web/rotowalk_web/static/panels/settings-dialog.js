@@ -1,4 +1,4 @@
-/** @file The session's engine, its quality, and whether its masks are refined. */
+/** @file The session's engine, its quality, whether its masks are refined, and its frames. */
 
 import * as api from "../api.js";
 import { allSaved } from "../editor/edit-queue.js";
@@ -14,7 +14,7 @@ import { sentence } from "../ui/wording.js";
 
 const QUALITIES = { fast: "Fast", balanced: "Balanced", best: "Best" };
 const REFINING = "Fits each outline to the picture’s pixels, and takes longer.";
-const CONSEQUENCE = "Your keyframes are kept. The other masks will need tracking again.";
+const CONSEQUENCE = "Your keyframes are kept. The other masks may need tracking again.";
 
 /** @param {string} title @param {...Child} children */
 const group = (title, ...children) => el("fieldset", {}, el("legend", {}, title), ...children);
@@ -22,10 +22,26 @@ const group = (title, ...children) => el("fieldset", {}, el("legend", {}, title)
 /** @param {string} name @param {string} value @param {string} chosen */
 const radio = (name, value, chosen) => ({ type: "radio", name, value, checked: value === chosen });
 
+/**
+ * @param {string} label @param {string} name @param {number} value
+ * @param {number} least @param {number} most
+ */
+function numberField(label, name, value, least, most) {
+  const limits = { min: String(least), max: String(most), required: true };
+  return el(
+    "label",
+    {},
+    label,
+    el("input", { type: "number", name, value: String(value), ...limits }),
+  );
+}
+
 export async function openSettings() {
   const [engines] = await Promise.all([api.engines(), allSaved()]);
   if (document.querySelector("dialog[open]")) return;
-  const { session } = opened();
+  const { session, video } = opened();
+  const end = video.frames - 1;
+  const last = Math.min(session.stop ?? video.frames, video.frames) - 1;
   const qualities = Object.entries(QUALITIES).map(([value, label]) =>
     el("label", {}, el("input", radio("quality", value, session.quality)), label),
   );
@@ -45,6 +61,15 @@ export async function openSettings() {
       "Edges",
       choice({ type: "checkbox", name: "refine", checked: session.refine }, "Refine", REFINING),
     ),
+    group(
+      "Frames",
+      div(
+        "numbers",
+        numberField("First", "start", session.start, 0, end),
+        numberField("Last", "last", last, 0, end),
+        numberField("Every", "step", session.step, 1, Math.max(1, end)),
+      ),
+    ),
     el("footer", {}, cancel, apply),
   );
   const dialog = openDialog("Tracking settings", "settings", el("p", {}, CONSEQUENCE), form);
@@ -52,12 +77,15 @@ export async function openSettings() {
   /** Only these are sent, so that a change made elsewhere to another setting stands. */
   const changes = () => {
     const data = new FormData(form);
-    const chosen = { ...Object.fromEntries(data), refine: data.has("refine") };
+    const [start, newLast, step] = ["start", "last", "step"].map((name) => Number(data.get(name)));
+    const stop = newLast === last ? session.stop : newLast === end ? null : newLast + 1;
+    const [engine, quality] = [data.get("engine"), data.get("quality")];
+    const chosen = { engine, quality, refine: data.has("refine"), start, stop, step };
     return Object.entries(chosen).filter(
       ([name, value]) => value !== session[/** @type {keyof Settings} */ (name)],
     );
   };
-  form.onchange = () => (apply.disabled = !changes().length);
+  form.oninput = () => (apply.disabled = !changes().length);
   form.onsubmit = (event) => {
     event.preventDefault();
     changeSettings(Object.fromEntries(changes()));

@@ -1,4 +1,5 @@
-import { goTo, lastFrame } from "../editor/navigation.js";
+import { lastFrame } from "../editor/coverage.js";
+import { goTo } from "../editor/navigation.js";
 import { objects } from "../editor/objects.js";
 import { opened, state, watch } from "../store.js";
 import { div, el, keyedList, span } from "../ui/dom.js";

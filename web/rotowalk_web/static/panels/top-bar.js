@@ -8,7 +8,7 @@ import { opened, state, watch } from "../store.js";
 import { div, el, setText, span } from "../ui/dom.js";
 import { iconButton, logo } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
-import { counted, percent } from "../ui/wording.js";
+import { counted, duration, percent } from "../ui/wording.js";
 import { commandButton, keyHint } from "./command-button.js";
 
 /** @returns {[kind: string, text: string]} */
@@ -16,6 +16,17 @@ function saveStatus() {
   if (state.obstacle) return ["trouble", `${counted(state.edits.length, "edit")} not saved yet`];
   if (state.edits.length) return ["busy", "Saving…"];
   return state.outage ? ["trouble", "Not connected"] : ["saved", "Saved"];
+}
+
+/** A correction ends where it agrees with the masks there are, so its time has only a bound. */
+function timeLeft() {
+  const { estimate, job } = opened().session;
+  if (!estimate.most_seconds) return "";
+  const bounded = estimate.most_seconds > 1.5 * estimate.seconds;
+  const time = bounded
+    ? `At most ${duration(estimate.most_seconds)}`
+    : `About ${duration(estimate.seconds)}`;
+  return `${time} ${isActive(job) ? "left" : "to track"}`;
 }
 
 export class TopBar extends Panel {
@@ -58,19 +69,21 @@ export class TopBar extends Panel {
     const bar = el("progress", { ariaLabel: "Tracking" });
     const text = span("");
     const progress = div("tracking", text, bar, iconButton("close", "Stop tracking", stopTracking));
+    const estimate = span("muted estimate");
     const show = () => {
       const { video, session } = opened();
       const job = isActive(session.job) ? session.job : null;
       start.classList.toggle("primary", !job && framesToTrack() > 0);
       finish.classList.toggle("primary", marked().length > 0 && framesToTrack() === 0);
       progress.hidden = !job;
+      setText(estimate, timeLeft());
       if (!job) return;
       bar.value = progressOf(job);
       const waiting = video.status === "processing" ? "Waiting for the video…" : "Starting…";
       setText(text, job.done ? `Tracking ${percent(bar.value)}` : waiting);
     };
     watch(["session", "timeline", "video"], show, this.signal);
-    return [progress, commandButton(WORK.settings, this.signal), start, finish];
+    return [estimate, progress, commandButton(WORK.settings, this.signal), start, finish];
   }
 }
 

@@ -1,5 +1,6 @@
 import { MOVE } from "../editor/commands.js";
-import { goTo, lastFrame } from "../editor/navigation.js";
+import { lastFrame } from "../editor/coverage.js";
+import { goTo } from "../editor/navigation.js";
 import { opened, state, watch } from "../store.js";
 import { div, el, setText, span } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -54,7 +55,7 @@ export class Transport extends Panel {
       if (event.key === "Enter" && /^\s*\d+\s*$/.test(number.value)) goTo(Number(number.value));
       if (event.key === "Enter" || event.key === "Escape") number.blur();
     };
-    watch(["shown", "video"], show, this.signal);
+    watch(["shown", "video", "session"], show, this.signal);
     const label = el("label", { className: "muted", htmlFor: number.id }, "Frame");
     return div("row counter", label, number, total, time);
   }

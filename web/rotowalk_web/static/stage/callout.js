@@ -33,7 +33,7 @@ function message() {
     : [
         "spot",
         `${nameOf(suggestion.object)}: ${suggestion.reason}`,
-        "Correct it, or press S for the next.",
+        "Correct it, or press Y if it is right, I to dismiss it, S for the next.",
       ];
 }
 

@@ -10,13 +10,14 @@ import { currentView, onStage } from "./view.js";
 /** @import { Shown } from "../editor/frames.js" */
 /** @import { Mask } from "../masks/mask.js" */
 /** @import { Place } from "../masks/stroke.js" */
-/** @import { Box, Point } from "../schemas.js" */
+/** @import { Box, Point, Suggestion } from "../schemas.js" */
 
 /** @typedef {CanvasRenderingContext2D} Context */
 
 /** From this zoom on, pixels are drawn as sharp squares. */
 const SHARP_SCALE = 4;
 const SHADE = "rgb(0 0 0 / 80%)";
+const REGION = "#d8dee6";
 const EXCLUDE = "#f2555a";
 
 /** @typedef {(context: Context, path: Path2D, colour: string, width: number) => void} Stroker */
@@ -72,16 +73,19 @@ function paintPoint(context, point) {
   context.stroke(new Path2D(`M${x - 3.5} ${y}h7` + (point.include ? `M${x} ${y - 3.5}v7` : "")));
 }
 
-/** @param {Context} context @param {Box} box */
-function paintBox(context, [x0, y0, x1, y1]) {
+/** @param {Context} context @param {Box} box @param {string} colour */
+function paintBox(context, [x0, y0, x1, y1], colour) {
   const { scale, x, y } = currentView();
   const path = new Path2D();
   path.rect(x + x0 * scale, y + y0 * scale, (x1 - x0) * scale, (y1 - y0) * scale);
-  strokeShaded(context, path, colourOf(state.object), 1.5);
+  strokeShaded(context, path, colour, 1.5);
 }
 
-/** @param {Context} context @param {Place} spot */
+/** @param {Context} context @param {Suggestion} spot */
 function paintSpot(context, spot) {
+  context.setLineDash([4, 4]);
+  paintBox(context, spot.region, REGION);
+  context.setLineDash([]);
   const { x, y } = onStage(spot);
   const sight = circle({ x, y }, 20);
   sight.addPath(new Path2D(`M${x - 29} ${y}h15m28 0h15M${x} ${y - 29}v15m0 28v15`));
@@ -111,7 +115,7 @@ export function paintFrame(context, shown) {
   }
   context.restore();
 
-  if (box) paintBox(context, box);
+  if (box) paintBox(context, box, colourOf(state.object));
   for (const point of points) paintPoint(context, point);
   const suggestion = suggestionHere();
   if (suggestion && !isFixed(suggestion)) paintSpot(context, suggestion);

@@ -10,6 +10,17 @@ export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ?
 export const percent = (fraction) => `${Math.floor(fraction * 100)}%`;
 
 /**
+ * Roughly, as in "40 s", "12 min" or "2.5 h".
+ * @param {number} seconds
+ */
+export function duration(seconds) {
+  if (seconds < 90) return `${seconds < 10 ? Math.ceil(seconds) : 5 * Math.round(seconds / 5)} s`;
+  return seconds < 5400
+    ? `${Math.round(seconds / 60)} min`
+    : `${figure(Math.round(seconds / 360) / 10)} h`;
+}
+
+/**
  * Minutes and seconds, as in 1:05.20.
  * @param {number} seconds @param {0 | 2} decimals
  */

@@ -1,4 +1,4 @@
-"""Frames that an engine has read, kept until the refinement has looked at them too."""
+"""Frames that an engine has read, kept until the fronts around its own have seen them too."""
 
 from rotowalk.arrays import Image
 from rotowalk.video.source import Video

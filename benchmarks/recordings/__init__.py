@@ -1,0 +1,1 @@
+"""Whole recordings: staying on the animal, keeping pace, and what a correction costs."""

@@ -1,0 +1,141 @@
+"""The edits that say which object is which: swap, split and merge."""
+
+from dataclasses import replace
+
+from rotowalk import ranges
+from rotowalk.errors import BadInput
+from rotowalk.masks import MAX_OBJECT, Mask
+from rotowalk.planner.freshness import Freshness
+from rotowalk.ranges import Ranges
+from rotowalk.store import chunks, layers, log, tracks
+from rotowalk.store.changes import Change, Field
+from rotowalk.store.chunks import BLOCK, StoredResult
+from rotowalk.store.database import Transaction
+from rotowalk.store.edits import Drawing, check_unlocked, removal
+from rotowalk.store.errors import Conflict, NotTracked
+from rotowalk.store.log import Author
+from rotowalk.store.range_edits import Wanted, aligned
+from rotowalk.store.states import EditKind
+from rotowalk.store.tables import SessionRow
+from rotowalk.store.tracks import Snapshot, Track
+
+
+def swap(
+    db: Transaction, session: SessionRow, author: Author, numbers: tuple[int, int], wanted: Wanted
+) -> None:
+    one, other = _two(db, session, numbers)
+    _exchange(db, session, author, EditKind.SWAP, [], (one, other), aligned(one, wanted))
+
+
+def split(
+    db: Transaction, session: SessionRow, author: Author, number: int, frame: int, new: int | None
+) -> None:
+    """From this frame on, the object is another: by default the first number that is free."""
+    track, taken = (
+        tracks.get(db, session, number),
+        {t.number for t in tracks.of_session(db, session)},
+    )
+    new = new or min(set(range(1, MAX_OBJECT + 2)) - taken)
+    if new in taken or new > MAX_OBJECT:
+        raise Conflict(f"object {new} cannot be made: choose a free number from 1 to {MAX_OBJECT}")
+    blank = Track(new, f"Object {new}", track.frames, {}, [], [], [], [], Freshness())
+    creation = [
+        Change.of_name(new, None, blank.name),
+        Change.of_ranges(blank, Field.ABSENT, ranges.ALL[0], ranges.ALL),
+    ]
+    both = track, replace(blank, absent=ranges.ALL)
+    _exchange(db, session, author, EditKind.SPLIT, creation, both, aligned(track, (frame, None)))
+
+
+def merge(db: Transaction, session: SessionRow, author: Author, numbers: tuple[int, int]) -> None:
+    """The first object gets the pixels of both on every frame, and the second is removed."""
+    ours, theirs = both = _two(db, session, numbers)
+    for track in both:
+        check_unlocked(track, ranges.ALL[0])
+        if track.untracked or not track.drawings:
+            raise NotTracked(f"object {track.number} is not tracked throughout: propagate first")
+    changes = []
+    for frame in sorted({*ours.drawings, *theirs.drawings}):
+        masks = layers.on_frame(db, session.id, frame).masks()
+        if frame in theirs.drawings or masks.get(theirs.number):
+            one, other = (masks.get(k, Mask.empty()) for k in numbers)
+            joint = Drawing(one | other).store(db, session)
+            changes.append(Change.of_keyframe(ours.number, frame, ours.drawings.get(frame), joint))
+    absent = ranges.intersect(ours.absent, theirs.absent)
+    changes += [Change.of_ranges(ours, Field.ABSENT, ranges.ALL[0], absent), *removal(theirs)]
+    given = tracks.snapshot(db, session, theirs.number, ours.absent)
+    entry = log.append(
+        db, session, author, EditKind.MERGE, changes, dict.fromkeys(numbers, ranges.ALL)
+    )
+    tracks.restore(db, session, ours.number, given, entry.epoch or 0)
+    _unite(db, session, numbers, ours.covered(ranges.subtract(theirs.computed, ours.absent)))
+    tracks.clear(db, session, theirs.number, ranges.ALL)
+
+
+def _two(db: Transaction, session: SessionRow, numbers: tuple[int, int]) -> tuple[Track, Track]:
+    if numbers[0] == numbers[1]:
+        raise BadInput(f"that takes two objects, and both are {numbers[0]}")
+    return tracks.get(db, session, numbers[0]), tracks.get(db, session, numbers[1])
+
+
+def _exchange(
+    db: Transaction,
+    session: SessionRow,
+    author: Author,
+    kind: EditKind,
+    changes: list[Change],
+    both: tuple[Track, Track],
+    pair: tuple[int, int],
+) -> None:
+    """Each object gets all that the other has in the range."""
+    inside, outside = range(*pair), ranges.subtract(ranges.ALL, [pair])
+    for ours, theirs in both, both[::-1]:
+        check_unlocked(ours, pair)
+        # The person's word must be a keyframe, or the next tracking would take it back.
+        given = {n: id_ for n, id_ in theirs.drawings.items() if n in inside}
+        drawings = given or _pinned(db, session, theirs, [pair])
+        kept = {n: id_ for n, id_ in ours.drawings.items() if n not in inside}
+        drawings |= kept or _pinned(db, session, ours, outside)
+        if not drawings:
+            raise NotTracked(
+                f"object {ours.number} would be left without any mask: "
+                "choose other frames, or propagate first"
+            )
+        changes += [
+            Change.of_keyframe(ours.number, n, ours.drawings.get(n), drawings.get(n))
+            for n in sorted({*ours.drawings, *drawings})
+            if ours.drawings.get(n) != drawings.get(n)
+        ]
+        changes += [
+            Change.of_ranges(ours, field, pair, getattr(theirs, field))
+            for field in (Field.ABSENT, Field.DISMISSED)
+        ]
+    entry = log.append(db, session, author, kind, changes, {t.number: [pair] for t in both})
+    for ours, theirs in zip(both, reversed(entry.snapshots), strict=True):
+        tracks.restore(db, session, ours.number, Snapshot(*theirs), entry.epoch or 0)
+
+
+def _pinned(db: Transaction, session: SessionRow, track: Track, scope: Ranges) -> dict[int, int]:
+    """A drawing of the surest computed mask in the scope, by its frame, if there is any."""
+    readings = chunks.readings(db, session.id, track.number)
+    readings = readings[ranges.holds(scope, readings["frame"]) & (readings["area"] > 0)]
+    if not readings.size:
+        return {}
+    frame = int(readings["frame"][readings["confidence"].argmax()])
+    stored = chunks.on_frame(db, session.id, frame, track.number)[track.number]
+    return {frame: Drawing(Mask.from_bytes(stored.mask)).store(db, session)}
+
+
+def _unite(db: Transaction, session: SessionRow, numbers: tuple[int, int], scope: Ranges) -> None:
+    blocks = {block for start, stop in scope for block in range(start // BLOCK, -(-stop // BLOCK))}
+    for block in blocks:
+        united = {}
+        for frame, stored in chunks.load(db, session.id, block).items():
+            if ranges.containing(scope, frame) and set(numbers) <= set(stored):
+                one, other = (stored[k].unpack(k) for k in numbers)
+                if other.mask:
+                    weaker = min(one, other, key=lambda each: (not each.mask, each.confidence))
+                    united[frame] = StoredResult.pack(
+                        frame, replace(weaker, mask=one.mask | other.mask)
+                    )
+        chunks.save(db, session, numbers[0], united)

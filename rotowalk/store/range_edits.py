@@ -1,0 +1,71 @@
+"""What a person can say of a range of an object's frames: absent, locked, or not worth a look."""
+
+from rotowalk import ranges
+from rotowalk.errors import FrameOutOfRange
+from rotowalk.store import chunks, log, tracks
+from rotowalk.store.changes import Change, Field
+from rotowalk.store.database import Transaction
+from rotowalk.store.edits import check_unlocked
+from rotowalk.store.errors import Conflict, NotTracked
+from rotowalk.store.log import Author
+from rotowalk.store.states import EditKind
+from rotowalk.store.tables import SessionRow
+from rotowalk.store.tracks import Track
+
+type Wanted = tuple[int, int | None]
+"""A start and a stop. Without a stop, it goes on to the end."""
+
+
+def aligned(track: Track, wanted: Wanted) -> tuple[int, int]:
+    """Beginning and ending on the session's own frames."""
+    start, stop = wanted[0], ranges.END if wanted[1] is None else wanted[1]
+    if not (run := ranges.among(track.frames, start, stop)):
+        between = f"from {start} on" if wanted[1] is None else f"from {start} to before {stop}"
+        raise FrameOutOfRange(f"the session has no frame {between}")
+    return run[0], ranges.END if wanted[1] is None else run[-1] + run.step
+
+
+def set_absent(
+    db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted, on: bool
+) -> None:
+    """An absence replaces the masks and keyframes there. Ending it leaves its frames to track."""
+    track = tracks.get(db, session, number)
+    pair = aligned(track, wanted)
+    check_unlocked(track, pair)
+    gone = {n: id_ for n, id_ in track.drawings.items() if on and pair[0] <= n < pair[1]}
+    if gone and len(gone) == len(track.drawings):
+        raise Conflict(
+            f"every keyframe of object {number} lies in that range: "
+            "first mark it, or confirm its mask, on a frame where it can be seen"
+        )
+    changes = [Change.of_keyframe(number, *each, None) for each in gone.items()]
+    changes.append(Change.of_ranges(track, Field.ABSENT, pair, [pair] * on))
+    log.append(db, session, author, EditKind.ABSENCE, changes, {number: [pair]})
+    tracks.clear(db, session, number, [pair] if on else ranges.intersect(track.absent, [pair]))
+
+
+def set_locked(
+    db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted, on: bool
+) -> None:
+    """Locked masks are final as they are, even those that were stale."""
+    track = tracks.get(db, session, number)
+    pair = aligned(track, wanted)
+    if on:
+        pair = aligned(track, (pair[0], min(pair[1], track.frames.stop)))
+        stored = ranges.of_frames(
+            chunks.readings(db, session.id, number)["frame"].tolist(), session.step
+        )
+        if missing := track.covered(ranges.subtract([pair], track.barriers, stored)):
+            raise NotTracked(
+                f"object {number} has no mask to lock on frame {missing[0][0]}: propagate first"
+            )
+    change = Change.of_ranges(track, Field.LOCKED, pair, [pair] * on)
+    log.append(db, session, author, EditKind.LOCK, [change], {number: [pair]})
+
+
+def dismiss(db: Transaction, session: SessionRow, author: Author, frame: int, number: int) -> None:
+    """The guide suggests nothing more there."""
+    track = tracks.get(db, session, number)
+    pair = aligned(track, (frame, frame + 1))
+    change = Change.of_ranges(track, Field.DISMISSED, pair, [pair])
+    log.append(db, session, author, EditKind.DISMISS, [change], {})

@@ -1,0 +1,61 @@
+"""Edits of whole objects, and of ranges of their frames. Each answers with the session."""
+
+from fastapi import APIRouter
+
+from rotowalk.store import edits, identities, range_edits
+from rotowalk_server.editor import TheEditor
+from rotowalk_server.schemas import Naming, ObjectNumber, Partner, Session, Split, Stretch, Swap
+
+router = APIRouter(prefix="/sessions/{session_id}/objects/{number}", tags=["objects"])
+
+
+@router.put("")
+def put_object(number: ObjectNumber, body: Naming, editor: TheEditor) -> Session:
+    """Create an object, or rename it."""
+    return editor.commit(body, edits.name, number, body.name)
+
+
+@router.delete("")
+def delete_object(number: ObjectNumber, editor: TheEditor) -> Session:
+    return editor.commit(None, edits.remove, number)
+
+
+@router.post("/absent")
+def mark_absent(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
+    """It is not in these frames. Its masks and keyframes there are removed."""
+    return editor.commit(body, range_edits.set_absent, number, (body.start, body.stop), True)
+
+
+@router.post("/present")
+def mark_present(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
+    """End its absence from these frames, so that the next propagation tracks it there."""
+    return editor.commit(body, range_edits.set_absent, number, (body.start, body.stop), False)
+
+
+@router.post("/lock")
+def lock(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
+    """Its masks on these frames are final: neither tracking nor an edit changes them."""
+    return editor.commit(body, range_edits.set_locked, number, (body.start, body.stop), True)
+
+
+@router.post("/unlock")
+def unlock(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
+    return editor.commit(body, range_edits.set_locked, number, (body.start, body.stop), False)
+
+
+@router.post("/swap")
+def swap(number: ObjectNumber, body: Swap, editor: TheEditor) -> Session:
+    """Exchange its masks and keyframes on these frames with another object's."""
+    return editor.commit(body, identities.swap, (number, body.other), (body.start, body.stop))
+
+
+@router.post("/split")
+def split(number: ObjectNumber, body: Split, editor: TheEditor) -> Session:
+    """From a frame on, its masks and keyframes are a new object's. Each is absent elsewhere."""
+    return editor.commit(body, identities.split, number, body.frame, body.other)
+
+
+@router.post("/merge")
+def merge(number: ObjectNumber, body: Partner, editor: TheEditor) -> Session:
+    """It takes in another object's pixels on every frame, and that object is removed."""
+    return editor.commit(body, identities.merge, (number, body.other))
