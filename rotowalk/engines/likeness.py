@@ -14,6 +14,9 @@ BINS = 12
 SAME_COLOURS = 0.8
 """The Bhattacharyya coefficient from which two histograms may be of one object."""
 
+SAME_SIZE = 1.5
+"""The most by which look-alikes differ in length."""
+
 SAME_PLACE = 0.75
 """The IoU from which a mask is the object in another light."""
 
@@ -38,6 +41,10 @@ class Likeness:
         self._elsewhere = False
         self._bystanders: Floats = np.zeros((0, 2))
         """While it is lost, the x and y of the look-alikes that were in view beside it."""
+
+    def resembles(self, other: Likeness) -> bool:
+        same_size = 1 / SAME_SIZE <= self._size / other._size <= SAME_SIZE
+        return same_size and bool(self._colours[0] @ other._colours[0] >= SAME_COLOURS)
 
     def see(self, image: Image, mask: Mask) -> None:
         self._colours[1], self._elsewhere = _colours(image, mask), False

@@ -34,6 +34,9 @@ SWOLLEN = 4
 SPRAWL = 0.6
 """The ground has that many times the object's area, and outgrows its window or this of a frame."""
 
+FADED = 0.5
+"""An object that was down to this part of its area when lost is sought as on its keyframe."""
+
 UNCONTESTED = 0.8
 """A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
 
@@ -45,6 +48,8 @@ class Look(NamedTuple):
     sighting: Sighting
     expected: Mask
     """Empty for an object that is lost."""
+    telling: bool = True
+    """The sighting is the network's own, and so worth remembering."""
 
     @property
     def claim(self) -> Claim:
@@ -72,6 +77,9 @@ class Follower:
             self.last_seen, self._reach = mask, _reach(mask)
             self._likeness.see(image, mask)
             self._past.add(self._given_trace(image, mask))
+
+    def resembles(self, other: Follower) -> bool:
+        return self._likeness.resembles(other._likeness)
 
     def cut(self) -> None:
         """The next look is at another scene, where the object may be anywhere or nowhere."""
@@ -107,6 +115,8 @@ class Follower:
         """Take a look as true, with the part of its mask that the other objects have left it."""
         if not (mask or self._misses or self._just_cut):
             self._likeness.lose(before, self.last_seen)
+            if self.last_seen.area < FADED * self._keyframe.area:
+                self._past.forget()
         self._just_cut, self._unremembered = False, self._unremembered + 1
         if not mask:
             self._misses += 1
@@ -114,7 +124,7 @@ class Follower:
         self._misses, self.last_seen = 0, mask
         self._likeness.see(image, mask)
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
-        uncontested = mask.area >= UNCONTESTED * look.sighting.mask.area
+        uncontested = look.telling and mask.area >= UNCONTESTED * look.sighting.mask.area
         if uncontested and self._unremembered >= self._effort.spacing:
             self._remember(look, mask)
 

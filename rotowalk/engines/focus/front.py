@@ -14,6 +14,7 @@ import numpy as np
 from rotowalk.arrays import Image
 from rotowalk.engines.engine import Result, Span, Step
 from rotowalk.engines.focus.carrying import Seen, between
+from rotowalk.engines.focus.company import TOUCHING, Company
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.focus.follower import Follower, Look
 from rotowalk.engines.focus.lookalikes import Claim, stolen
@@ -25,9 +26,6 @@ from rotowalk.video.source import Video
 
 LENGTHENING = 0.6
 """A stride doubles when the flow used no more than this part of the disagreement allowed."""
-
-TOUCHING = 3
-"""Objects this near one another's boxes are looked at together on every frame, and compete."""
 
 
 BLOCK_BYTES = 250 * 10**6
@@ -47,6 +45,7 @@ class FocusFront:
             self._followers[k] = Follower(effort, video.frame(keyframe.frame), keyframe.mask)
             if keyframe.frame != seed.frame:
                 self._followers[k].resume(video.frame(seed.frame), mask)
+        self._company = Company(self._followers, seed.masks)
         self._frames = [seed.frame]
         self._images = [video.frame(seed.frame)]
         self._found = [{k: Sighting.of(mask) for k, mask in seed.masks.items()}]
@@ -67,6 +66,7 @@ class FocusFront:
         stops = {len(frames), *cuts, *(at - 1 for at in cuts)}
         for at in range(1, len(frames) + 1):
             if at in cuts:
+                self._company.forget()
                 for follower in self._followers.values():
                     follower.cut()
             due = [k for k in reached if at - reached[k] >= self._strides[k] or at in stops]
@@ -76,6 +76,7 @@ class FocusFront:
 
     def save(self) -> Arrays:
         saved = {"progress": np.array([self._frames[-1], self._done])}
+        saved |= nest("company", self._company.save())
         for k, follower in self._followers.items():
             stride = np.array(self._strides[k])
             saved |= nest(
@@ -86,6 +87,7 @@ class FocusFront:
     def restore(self, saved: Arrays) -> None:
         frame, self._done = saved["progress"].tolist()
         self._frames, self._images = [frame], [self._video.frame(frame)]
+        self._company.restore(unnest("company", saved))
         for k, follower in self._followers.items():
             part = unnest(str(k), saved)
             follower.restore(part)
@@ -100,9 +102,11 @@ class FocusFront:
         waiting = list(due)
         for k in waiting:
             looks[k] = self._look_ahead(k, reached, at)
-            waiting += [j for j in self._touched(looks[k].sighting.mask) if j not in waiting]
+            near = {*self._touched(looks[k].sighting.mask), *self._company.beside(k)}
+            waiting += sorted(near.difference(waiting))
         claims = {k: look.claim for k, look in looks.items()}
-        return {k: self._kept_apart(k, look, at, claims) for k, look in looks.items()}
+        apart = {k: self._kept_apart(k, look, at, claims) for k, look in looks.items()}
+        return self._company.untangled(looks, apart, {k: at - reached[k] for k in looks})
 
     def _look_ahead(self, k: int, reached: dict[int, int], at: int) -> Look:
         """An object that is not there may have outrun its window, so it is followed halfway."""
@@ -138,9 +142,11 @@ class FocusFront:
         for k, look in looks.items():
             if look.sighting.mask and len(near := self._touched(self._followers[k].last_seen)) > 1:
                 self._strides |= dict.fromkeys(near, 1)
+            if self._company.beside(k):
+                self._strides[k] = 1
 
     def _touched(self, mask: Mask) -> list[int]:
-        """The objects that were last seen at this mask."""
+        """The objects that were last seen at this mask. They are looked at together, and compete."""
         box = mask.box.grown(TOUCHING)
         return [k for k, each in self._followers.items() if mask and each.last_seen.within(box)]
 

@@ -49,6 +49,11 @@ class Past:
         self._memories.appendleft(trace.memory)
         self._pointers.appendleft(trace.pointer)
 
+    def forget(self) -> None:
+        """All but the keyframe."""
+        self._memories.clear()
+        self._pointers.clear()
+
     def recall(self, network: Network, features: Features) -> Guesses:
         memories = enumerate([self._keyframe.memory, *self._memories])
         pointers = enumerate([*self._pointers, self._keyframe.pointer], 1)
@@ -59,8 +64,7 @@ class Past:
         return {"pointers": np.array(self._pointers), **memories}
 
     def restore(self, saved: Arrays) -> None:
-        self._memories.clear()
-        self._pointers.clear()
+        self.forget()
         self._pointers.extend(saved["pointers"])
         while (table := saved.get(f"memory {len(self._memories)}")) is not None:
             self._memories.append(Memory(table[:, :-3], table[:, -3:-1], table[:, -1]))

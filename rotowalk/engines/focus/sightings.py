@@ -31,10 +31,10 @@ class Sighting:
     """Taken off the log odds where another object claims the same pixels."""
 
     @classmethod
-    def of(cls, mask: Mask) -> Sighting:
+    def of(cls, mask: Mask, confidence: float = 1.0) -> Sighting:
         if not mask:
             return cls.nothing()
-        return cls(mask.box, np.where(mask.pixels, SURE, -SURE).astype(np.float32), 1.0)
+        return cls(mask.box, np.where(mask.pixels, SURE, -SURE).astype(np.float32), confidence)
 
     @classmethod
     def nothing(cls) -> Sighting:
