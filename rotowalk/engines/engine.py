@@ -20,6 +20,8 @@ class Anchor:
     masks: Mapping[int, Mask]
     keyframes: Mapping[int, Keyframe] = field(default_factory=dict)
     """What each object looks like, where this frame is no keyframe that shows it."""
+    fuller: Mapping[int, Keyframe] = field(default_factory=dict)
+    """For an object that may be partly hidden on that keyframe, another that shows more of it."""
 
     def keyframe(self, number: int) -> Keyframe:
         return self.keyframes.get(number) or Keyframe(self.frame, number, self.masks[number])
@@ -33,6 +35,8 @@ class Span:
     seed: Anchor
     others: Callable[[int], Mapping[int, Mask]] = lambda frame: {}
     """The masks on a frame of the objects that are not being tracked."""
+    corrects: bool = False
+    """Its first frames have had masks that a person found wanting, so they deserve more care."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ SURE = 5
 # What is added to tell the pixel that is itself wrong, from those beside it that are right.
 ODD_ONE_OUT = 1.5
 ADJACENT_COLOURS = 1.0
-LESS_WAVERING = -1.3
+LESS_WAVERING = -2.2
+WRONG_AROUND = 2.0
 
 
 class Sample(NamedTuple):
@@ -78,6 +79,7 @@ def inspected(result: Result, image: Image, logits: Floats, over: Box) -> Result
 
     odds += ODD_ONE_OUT * np.abs(sign - _smoothed(sign)) / 2
     odds += ADJACENT_COLOURS * sign * adjacent + LESS_WAVERING * wavering
+    odds += WRONG_AROUND * cv2.GaussianBlur(wrong, (0, 0), 2)
     y, x = map(int, np.unravel_index(odds.argmax(), odds.shape))
     patch = _patch(wrong >= wrong[y, x] / 2, x, y, max(2, round(mask.area**0.5 / stride / 3)))
     return replace(

@@ -15,6 +15,8 @@ SAME_SIZE = 2.5
 """Look-alikes differ by no more than that in any channel, and by this factor in area."""
 
 TOUCHING = 3
+DEEP = 0.4
+"""Boxes that near touch. A meeting counts in full once they share this part of the smaller."""
 
 CALM, UPSET = 0.25, 0.7
 """The logarithm of a change in area that is no cause for doubt, and of one that is all."""
@@ -71,13 +73,17 @@ def _between(one: _Path, other: _Path) -> Iterator[Encounter]:
     shared = np.flatnonzero(frames[places] == one.evidence.frames)
     indices = shared, places[shared]
     a, b = (path.boxes[at] for path, at in zip(pair, indices, strict=True))
-    near = (np.maximum(a[:, :2], b[:, :2]) <= np.minimum(a[:, 2:], b[:, 2:]) + TOUCHING).all(axis=1)
-    near &= one.evidence.found[indices[0]] | other.evidence.found[indices[1]]
+    sides = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2]) + TOUCHING
+    smaller = np.minimum(*((each[:, 2:] - each[:, :2]).prod(axis=1) for each in (a, b)))
+    depth = np.minimum(sides.clip(0).prod(axis=1) / (DEEP * smaller + 1), 1)
+    depth *= one.evidence.found[indices[0]] | other.evidence.found[indices[1]]
     areas = np.stack([p.evidence.readings["area"][at] for p, at in zip(pair, indices, strict=True)])
     upsets = np.zeros(areas.shape)
-    for start, stop in runs(near):
-        usual = np.median(areas[:, max(0, start - CONTEXT) : stop + CONTEXT], axis=1, keepdims=True)
-        upsets[:, start:stop] = np.abs(np.log((areas[:, start:stop] + 1) / (usual + 1)))
+    for start, stop in runs(depth > 0):
+        first = max(0, start - CONTEXT)
+        sizes = np.log(areas[:, first : stop + CONTEXT] + 1.0)
+        changes = np.stack([_changes(each)[start - first : stop - first] for each in sizes])
+        upsets[:, start:stop] = np.minimum(changes, UPSET) * depth[start:stop]
     for start, stop in runs(_bridged(upsets.max(axis=0, initial=0) > CALM)):
         worst = upsets[:, start:stop].max(axis=1)
         which = int(worst.argmax())
@@ -86,8 +92,15 @@ def _between(one: _Path, other: _Path) -> Iterator[Encounter]:
         # Tracking came from the nearer keyframe, so a swap shows on the other side.
         at = max(reversed(ends), key=lambda end: int(ours.from_keyframes[indices[which][end]]))
         region = Box.around([Box(*a[at].tolist()), Box(*b[at].tolist())])
-        doubt = min(1.0, float(worst.max() - CALM) / (UPSET - CALM))
+        doubt = float(worst.max() - CALM) / (UPSET - CALM)
         yield Encounter(ours, theirs, int(indices[which][at]), region, doubt)
+
+
+def _changes(sizes: Floats) -> Floats:
+    """How far each is from the usual size. One that comes slowly, as with distance, is nothing."""
+    window = np.ones(2 * CONTEXT + 1)
+    nearby = np.convolve(np.pad(sizes, CONTEXT, "edge"), window / window.sum(), "valid")
+    return np.asarray(np.minimum(np.abs(sizes - np.median(sizes)), 2 * np.abs(sizes - nearby)))
 
 
 def _bridged(flags: Bools) -> Bools:

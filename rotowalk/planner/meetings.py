@@ -35,7 +35,10 @@ class Meeting:
         for side in self._sides:
             if not self._is_reusable(side):
                 if not side.is_tracking:
-                    side.start(self.left[:: side.way])
+                    frames = self.left[:: side.way]
+                    side.start(
+                        frames, any(ranges.containing(self._reusable, n) for n in frames[1:2])
+                    )
             elif side.has_converged:
                 side.stop()
         side = self._sides[0]

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import nsmallest
 from typing import Protocol
 
 import cv2
@@ -19,14 +20,23 @@ AGREEMENT = 0.97
 TOLERANCE = 0.02
 """Masks agree if that much of each lies within this part of their size of the other."""
 
+FADED = 0.5
+NOISE = 0.2
+"""So they do once their difference is down to that part of what it was, and to this of the two."""
+
 AGREEING_FRAMES = 3
 """So many in a row show that a correction has run its course."""
 
 BOTH_LOST = 1 / 8
 """What a frame counts on which neither found the object. The new keyframe may yet find it."""
 
-LEAST_WEIGHT = 0.25
-"""A side's doubt counts less where it overrules the stored masks, down to this part."""
+ELSEWHERE = 0.5
+OVERRULING = 0.25
+"""Below that IoU a stored mask was on something else, and a side's doubt counts only this much."""
+
+NEARBY = 5
+FULLER = 1.25
+"""Of that many nearest keyframes, one with this many times the area may show hidden parts."""
 
 
 class Stored(Protocol):
@@ -55,7 +65,7 @@ class Means:
 
     def span(self, objects: tuple[int, ...], seed: int, frames: range) -> Span | None:
         """None if no keyframe shows the objects."""
-        keyframes = {}
+        keyframes, fuller = {}, {}
         for k in objects:
             marked = self.known[k].keyframes
             # Those behind the seed come first: their masks are what it goes on from.
@@ -63,6 +73,11 @@ class Means:
             if (frame := next((n for n in order if marked[n]), None)) is None:
                 return None
             keyframes[k] = Keyframe(frame, k, marked[frame])
+            largest = max(
+                nsmallest(NEARBY, marked, lambda n: abs(n - seed)), key=lambda n: marked[n].area
+            )
+            if marked[largest].area > FULLER * marked[frame].area:
+                fuller[k] = Keyframe(largest, k, marked[largest])
 
         def others(frame: int) -> dict[int, Mask]:
             found = self.masks(frame) if len(self.known) > len(objects) else {}
@@ -70,7 +85,7 @@ class Means:
 
         there = self.masks(seed)
         masks = {k: there.get(k, Mask.empty()) for k in objects}
-        return Span(frames, Anchor(seed, masks, keyframes), others)
+        return Span(frames, Anchor(seed, masks, keyframes, fuller), others)
 
 
 class Side:
@@ -82,11 +97,13 @@ class Side:
         """1 if it moves forwards, and -1 if backwards."""
         self.edge = end.frame
         """The frame that it claimed last."""
-        self._origin: tuple[int, range] | None = None
-        """While it is tracking, the seed and the frames that it began with."""
+        self._origin: tuple[int, range, bool] | None = None
+        """While it is tracking: its seed, and the arguments of `start`."""
         self._front: Front | None = None
         self._ahead: deque[Step] = deque()
         self._agreed = 0.0
+        self._most = 0.0
+        """The most by which its masks have differed from the stored ones."""
         self._doubt = 0.0
         """Of all the frames that it has claimed."""
 
@@ -98,11 +115,11 @@ class Side:
     def has_converged(self) -> bool:
         return self._agreed >= AGREEING_FRAMES
 
-    def start(self, frames: range) -> None:
-        self._origin, self._agreed = (self.edge, frames), 0.0
+    def start(self, frames: range, corrects: bool) -> None:
+        self._origin, self._agreed, self._most = (self.edge, frames, corrects), 0.0, 0.0
         span = self._means.span(self._objects, self.edge, frames)
         if span and (not self._absent or any(span.seed.masks.values())):
-            self._front = self._means.engine.front(span)
+            self._front = self._means.engine.front(replace(span, corrects=corrects))
 
     def stop(self) -> None:
         if self._front:
@@ -120,8 +137,10 @@ class Side:
         if not self.is_tracking:
             return self._doubt + sum(map(_doubt, old))
         new = self._next(frames).results
-        weights = [_overlap(a.mask, b.mask) for a, b in zip(new, old, strict=False)] or [1.0]
-        return self._doubt + max(LEAST_WEIGHT, min(weights)) * sum(map(_doubt, new))
+        overrules = any(
+            _overlap(a.mask, b.mask) < ELSEWHERE for a, b in zip(new, old, strict=False)
+        )
+        return self._doubt + (OVERRULING if overrules else 1) * sum(map(_doubt, new))
 
     def claim(self, frames: range, reusable: bool) -> Step | None:
         """Take the first of these frames. Without a step, its stored masks stand."""
@@ -131,30 +150,36 @@ class Side:
         step = self._ahead.popleft()
         masks = [result.mask for result in step.results]
         old = [result.mask for result in self._stored(step.frame)] if reusable else []
-        if old and all(map(_agree, masks, old, strict=True)):
+        change = 1 - min(map(_overlap, masks, old), default=1)
+        self._most = max(self._most, change)
+        faded = change < min(FADED * self._most, NOISE)
+        if old and (faded or all(map(_agree, masks, old, strict=True))):
             self._agreed += BOTH_LOST if self._front and not all(masks) else 1
         else:
             self._agreed = 0.0
         return step
 
     def save(self) -> Arrays:
-        saved = {"edge": np.array(self.edge), "counts": np.array([self._agreed, self._doubt])}
+        saved = {
+            "edge": np.array(self.edge),
+            "counts": np.array([self._agreed, self._most, self._doubt]),
+        }
         if self._origin:
-            seed, frames = self._origin
-            saved["origin"] = np.array([seed, frames.start, frames.stop, frames.step])
+            seed, frames, corrects = self._origin
+            saved["origin"] = np.array([seed, corrects, frames.start, frames.stop, frames.step])
             saved |= nest("ahead", save_steps(self._ahead))
             saved |= nest("front", self._front.save() if self._front else {})
         return saved
 
     def restore(self, saved: Arrays) -> None:
         if "origin" in saved:
-            self.edge, *frames = saved["origin"].tolist()
-            self.start(range(*frames))
+            self.edge, corrects, *frames = saved["origin"].tolist()
+            self.start(range(*frames), bool(corrects))
             self._ahead += load_steps(unnest("ahead", saved))
             if self._front:
                 self._front.restore(unnest("front", saved))
         self.edge = int(saved["edge"])
-        self._agreed, self._doubt = saved["counts"].tolist()
+        self._agreed, self._most, self._doubt = saved["counts"].tolist()
 
     def _next(self, frames: range) -> Step:
         if not self._ahead and self._front:
@@ -172,7 +197,7 @@ def _doubt(result: Result) -> float:
 
 
 def _overlap(one: Mask, other: Mask) -> float:
-    return (one & other).area / max(1, (one | other).area)
+    return (one & other).area / (one | other).area if one or other else 1.0
 
 
 def _agree(one: Mask, other: Mask) -> bool:

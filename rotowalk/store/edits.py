@@ -24,10 +24,16 @@ class Drawing:
     mask: Mask
     prompt: Prompt | None = None
     """What an engine outlined it from, unless it came as a finished mask."""
+    confirmed: bool = False
 
     def store(self, db: Transaction, session: SessionRow) -> int:
         prompt = self.prompt and dump_prompt(self.prompt)
-        row = DrawingRow(session_id=session.id, mask=self.mask.to_bytes(), prompt=prompt)
+        row = DrawingRow(
+            session_id=session.id,
+            mask=self.mask.to_bytes(),
+            prompt=prompt,
+            confirmed=self.confirmed,
+        )
         return add(db, row).id
 
 
@@ -65,7 +71,7 @@ def confirm(db: Transaction, session: SessionRow, author: Author, frame: int, nu
         raise NotTracked(
             f"object {number} has no mask on frame {frame} to confirm: propagate first"
         )
-    drawing_id = Drawing(Mask.from_bytes(computed[number].mask)).store(db, session)
+    drawing_id = Drawing(Mask.from_bytes(computed[number].mask), confirmed=True).store(db, session)
     # A running job has no business with a settled frame, and need not plan again.
     scopes = {} if ranges.containing(track.settled, frame) else {number: _scope(track, frame)}
     changes = [Change.of_keyframe(number, frame, None, drawing_id)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import select
 
+from rotowalk.masks import Mask
 from rotowalk.store import chunks, jobs, tracks, videos
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.states import JobKind, JobState
@@ -18,9 +19,17 @@ def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
     job.revision = session.revision
     frames = videos.frames_of(db, session)
     query = select(KeyframeRow).filter_by(session_id=session.id).order_by(KeyframeRow.drawing_id)
+    # To agree that an object is hidden on one frame is not to say that it stays away.
+    hidden = DrawingRow.confirmed & (DrawingRow.mask == Mask.empty().to_bytes())
+    rows = db.execute(query.add_columns(hidden).join(DrawingRow)).all()
+    shown = {row.object for row, is_hidden in rows if not is_hidden}
     plan = PlanRow(
         job_id=job.id,
-        keyframes=[(row.frame, row.object, row.drawing_id) for row in db.scalars(query)],
+        keyframes=[
+            (row.frame, row.object, row.drawing_id)
+            for row, is_hidden in rows
+            if not (is_hidden and row.object in shown)
+        ],
         objects=[
             (t.number, t.settled, t.freshness.reusable) for t in tracks.of_session(db, session)
         ],

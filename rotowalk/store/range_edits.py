@@ -52,9 +52,8 @@ def set_locked(
     pair = aligned(track, wanted)
     if on:
         pair = aligned(track, (pair[0], min(pair[1], track.frames.stop)))
-        stored = ranges.of_frames(
-            chunks.readings(db, session.id, number)["frame"].tolist(), session.step
-        )
+        frames = chunks.readings(db, session.id, number)["frame"].tolist()
+        stored = ranges.of_frames(filter(track.frames.__contains__, frames), session.step)
         if missing := track.covered(ranges.subtract([pair], track.barriers, stored)):
             raise NotTracked(
                 f"object {number} has no mask to lock on frame {missing[0][0]}: propagate first"

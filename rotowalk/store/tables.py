@@ -103,6 +103,7 @@ class EditRow(Row):
     """One entry of a session's log. Entries are only ever added."""
 
     __tablename__ = "edits"
+    __table_args__ = (Index(None, "session_id", "epoch"),)
     session_id: Mapped[SessionKey]
     revision: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
@@ -128,6 +129,8 @@ class DrawingRow(Row):
     session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"), index=True)
     mask: Mapped[bytes]
     prompt: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    confirmed: Mapped[bool] = mapped_column(default=False)
+    """It is a computed mask that the person agreed with."""
 
 
 class ObjectRow(Row):
@@ -159,7 +162,7 @@ class ChunkRow(Row):
     """One object's computed masks in one block of frames. It is replaced, never changed."""
 
     __tablename__ = "chunks"
-    __table_args__ = (Index(None, "session_id", "block", "object"),)
+    __table_args__ = (Index(None, "session_id", "block", "object", "died", "born"),)
     id: Mapped[int] = mapped_column(primary_key=True)
     session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"))
     block: Mapped[int]

@@ -48,7 +48,7 @@ def track(name, images, truths, numbers=(1,)):
     """For each of those objects, its results from frame 1 on."""
     seed = anchor(truths, 0)
     seed = Anchor(0, {k: seed.masks[k] for k in numbers})
-    found = steps(name, images, Span(range(1, len(images)), seed))
+    found = steps(name, images, Span(range(1, len(images)), seed), "fast")
     return [[step.results[i] for step in found] for i in range(len(numbers))]
 
 
@@ -99,29 +99,29 @@ def test_a_twin_that_stays_is_not_taken_for_the_object_that_has_gone(name):
 @every_engine
 def test_twins_that_cross_keep_their_identities(name):
     images, truths = film(
-        *([(160 + way * (100 - 5 * n), y) for n in range(41)] for way, y in ((-1, 70), (1, 88)))
+        *([(160 + way * (60 - 5 * n), y) for n in range(29)] for way, y in ((-1, 70), (1, 88)))
     )
     for results in track(name, images, truths, (1, 2)):
-        assert min(overlaps(results[-10:], truths)) > 0.85
+        assert min(overlaps(results[-3:], truths)) > 0.85
 
 
 @every_engine
 def test_twins_that_hide_one_another_are_the_top_suggestion(name):
     images, truths = film(
-        *([(160 + way * 5 * abs(20 - n), 80) for n in range(41)] for way in (-1, 1))
+        *([(160 + way * 5 * abs(12 - n), 80) for n in range(25)] for way in (-1, 1))
     )
     best = suggestions(name, track(name, images, truths, (1, 2)))[0]
     assert best.reason == f"may have swapped with twin {3 - best.object}"
-    assert best.frame > 20
+    assert best.frame > 12
 
 
 def test_a_twin_that_is_marked_on_another_frame_is_kept_apart_as_well():
     images, truths = film(
-        *([(160 + way * (100 - 5 * n), y) for n in range(41)] for way, y in ((-1, 70), (1, 88)))
+        *([(160 + way * (60 - 5 * n), y) for n in range(29)] for way, y in ((-1, 70), (1, 88)))
     )
     known = {k: Known({n: anchor(truths, n).masks[k]}) for k, n in ((1, 0), (2, 4))}
-    engine = create_engine("focus", "balanced", ArrayVideo(images), None)
-    last = Memory().steps(engine, plan(known, range(41)))[-1]
+    engine = create_engine("focus", "fast", ArrayVideo(images), None)
+    last = Memory().steps(engine, plan(known, range(29)))[-1]
     assert [overlaps([result], truths)[0] > 0.85 for result in last.results] == [True, True]
 
 

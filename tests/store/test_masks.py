@@ -1,6 +1,9 @@
 import pytest
 
-from rotowalk.store import edits, estimates, exports, jobs, sessions, tracks, videos
+from rotowalk.engines.engine import Result
+from rotowalk.planner.stretches import End
+from rotowalk.store import edits, estimates, exports, jobs, propagations, sessions, tracks, videos
+from rotowalk.store.chunks import StoredResult
 from rotowalk.store.errors import Expired, NotTracked
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.states import JobState
@@ -66,6 +69,19 @@ def test_confirming_makes_a_keyframe_and_neither_stale_masks_nor_a_new_plan(benc
     bench.edit(sessions.configure, {"quality": "best"})
     bench.propagate(row=2)
     assert [bench.masks(1)[n] for n in (49, 50)] == [dot(49, 2), dot(50, 1)]
+
+
+def test_agreeing_that_an_object_is_hidden_does_not_end_the_search_for_it(bench):
+    bench.mark(0)
+    job, _ = bench.begin()
+    with bench.store.writing() as db:
+        lost = {1: StoredResult.pack(1, Result.lost(1, dot(0)))}
+        tracks.extend(db, sessions.get(db, bench.session), 1, lost, [])
+    bench.edit(edits.confirm, 1, 1)
+    bench.edit(sessions.configure, {"stop": 150})
+    with bench.store.writing() as db:
+        ((rest,),) = propagations.start(db, jobs.get(db, job.id)).plan.turns
+    assert (bench.tracks()[1].keyframes, rest.low) == ([0, 1], End(1, absent=False))
 
 
 def test_a_session_covers_only_its_own_frames_and_keeps_them_when_its_range_grows(store):

@@ -26,8 +26,11 @@ PULL = 20.0
 """The log odds that a claim loses at a distance of the object's own size from its place."""
 
 
-def weighed(sighting: Sighting, expected: Mask) -> Sighting:
-    """Without bystanders, and with weaker claims far from the expected mask."""
+def weighed(sighting: Sighting, expected: Mask, whole: int = 0) -> Sighting:
+    """Without bystanders, and with weaker claims far from the expected mask.
+
+    An object that is known to be partly hidden may come out in pieces, up to its `whole` area.
+    """
     logits, size = sighting.logits, (sighting.logits.shape[1], sighting.logits.shape[0])
     there = coverage(expected, sighting.box, size)
     if not there.any():
@@ -40,7 +43,7 @@ def weighed(sighting: Sighting, expected: Mask) -> Sighting:
         np.bincount(parts.ravel(), each.ravel()) for each in (there, remoteness < NEARBY, inside)
     )
     dropped = (nearby == 0) & (areas < SPECK * areas.sum())
-    if sighting.mask.area > GROWTH * expected.area:
+    if sighting.mask.area > GROWTH * max(expected.area, whole):
         strays = support < 0.1 * areas
         dropped |= strays & (areas[~strays].sum() > ACCOUNTED * there.sum())
     logits = np.where(dropped[parts] & inside, np.float32(-SURE / 4), logits)

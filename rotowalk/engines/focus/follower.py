@@ -64,11 +64,17 @@ class Follower:
         self._past = Past(self._given_trace(image, keyframe), effort.memories)
         self._reach = _reach(keyframe)
         """Half the window's width and height."""
+        self._whole = 0
         self._misses = 0
         self._unremembered = 0
         """Looks since the latest memory."""
         self._likeness = Likeness(image, keyframe)
         self._just_cut = False
+
+    def learn(self, image: Image, keyframe: Mask) -> None:
+        """Know the object by one more keyframe, which shows more of it."""
+        self._whole = keyframe.area
+        self._past.keyframes.append(self._given_trace(image, keyframe))
 
     def resume(self, image: Image, mask: Mask) -> None:
         """Go on from a computed mask, or from none, rather than from the keyframe."""
@@ -227,7 +233,7 @@ class Follower:
             # Where edges are that clear, a mask that is helped to grow goes on growing.
             effort = self._effort._replace(ridges=0.3, bias=0) if window.plain else self._effort
             sighting = Sighting.guessed(window.box, *guess, effort)
-            sighting = weighed(sighting, expected) if expected else sighting
+            sighting = weighed(sighting, expected, self._whole) if expected else sighting
         if window.plain and expected and sighting.confidence < RETURN_CONFIDENCE:
             return self._look(image, box, expected, finely=True)
         return Look(window, features, guesses.pointers[best], sighting, expected)

@@ -28,6 +28,9 @@ LENGTHENING = 0.6
 """A stride doubles when the flow used no more than this part of the disagreement allowed."""
 
 
+CAREFUL_FRAMES = 16
+"""Beside a correction, the network looks at every frame: haste may be what went wrong there."""
+
 BLOCK_BYTES = 250 * 10**6
 """The most that the frames of one block may take up, which shortens the stride at 8K."""
 
@@ -37,12 +40,15 @@ class FocusFront:
         self._video = video
         self._effort = effort
         self._others = span.others
+        self._careful = CAREFUL_FRAMES * span.corrects
         seed, info = span.seed, video.info
         self._longest = min(effort.stride, BLOCK_BYTES // (3 * info.width * info.height))
         self._followers: dict[int, Follower] = {}
         for k, mask in seed.masks.items():
             keyframe = seed.keyframe(k)
             self._followers[k] = Follower(effort, video.frame(keyframe.frame), keyframe.mask)
+            if fuller := seed.fuller.get(k):
+                self._followers[k].learn(video.frame(fuller.frame), fuller.mask)
             if keyframe.frame != seed.frame:
                 self._followers[k].resume(video.frame(seed.frame), mask)
         self._company = Company(self._followers, seed.masks)
@@ -55,7 +61,7 @@ class FocusFront:
 
     def advance(self, frames: range) -> list[Step]:
         # The first blocks are short, so that the first masks come soon.
-        frames = frames[: max(1, min(self._longest, self._done))]
+        frames = frames[: max(1, min(self._longest, self._done - self._careful))]
         self._frames = [self._frames[-1], *frames]
         del self._images[:-1]
         self._images += map(self._video.frame, frames)
@@ -146,7 +152,7 @@ class FocusFront:
                 self._strides[k] = 1
 
     def _touched(self, mask: Mask) -> list[int]:
-        """The objects that were last seen at this mask. They are looked at together, and compete."""
+        """The objects that were last seen at this mask, which are looked at together."""
         box = mask.box.grown(TOUCHING)
         return [k for k, each in self._followers.items() if mask and each.last_seen.within(box)]
 

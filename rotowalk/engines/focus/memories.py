@@ -37,10 +37,10 @@ def thinned(memory: Memory, grid: Grid, mask: Floats, reach: int) -> Memory:
 
 
 class Past:
-    """The keyframe, and the latest frames on which the network saw the object."""
+    """The keyframes, and the latest frames on which the network saw the object."""
 
     def __init__(self, keyframe: Trace, length: int) -> None:
-        self._keyframe = keyframe
+        self.keyframes = [keyframe]
         self._memories: deque[Memory] = deque(maxlen=length)
         self._pointers: deque[Floats] = deque(maxlen=OLDEST_POINTER - 1)
         """Both have the latest first."""
@@ -50,14 +50,14 @@ class Past:
         self._pointers.appendleft(trace.pointer)
 
     def forget(self) -> None:
-        """All but the keyframe."""
+        """All but the keyframes."""
         self._memories.clear()
         self._pointers.clear()
 
     def recall(self, network: Network, features: Features) -> Guesses:
-        memories = enumerate([self._keyframe.memory, *self._memories])
-        pointers = enumerate([*self._pointers, self._keyframe.pointer], 1)
-        return network.recall(features, list(memories), list(pointers))
+        memories = [*((0, each.memory) for each in self.keyframes), *enumerate(self._memories, 1)]
+        oldest = ((len(self._pointers) + 1, each.pointer) for each in self.keyframes)
+        return network.recall(features, memories, [*enumerate(self._pointers, 1), *oldest])
 
     def save(self) -> Arrays:
         memories = {f"memory {i}": np.column_stack(each) for i, each in enumerate(self._memories)}

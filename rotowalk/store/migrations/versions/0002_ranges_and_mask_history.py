@@ -28,6 +28,7 @@ def upgrade() -> None:
             ("objects", name, sa.JSON, "[]")
             for name in ("locked", "absent", "dismissed", "reusable")
         ),
+        ("drawings", "confirmed", sa.Boolean, "0"),
         ("edits", "epoch", sa.Integer, None),
         ("chunks", "born", sa.Integer, "1"),
         ("chunks", "died", sa.Integer, None),
@@ -51,6 +52,11 @@ def upgrade() -> None:
     op.execute("DELETE FROM chunks WHERE retired")
     op.drop_index("ix_chunks_retired", "chunks")
     op.drop_column("chunks", "retired")
+    op.drop_index("ix_chunks_session_id", "chunks")
+    op.create_index(
+        "ix_chunks_session_id", "chunks", ["session_id", "block", "object", "died", "born"]
+    )
+    op.create_index("ix_edits_session_id", "edits", ["session_id", "epoch"])
     _widen_readings(op.get_bind())
     _rewrite_edits(op.get_bind())
 
