@@ -7,7 +7,8 @@ import numpy as np
 from rotowalk import ranges
 from rotowalk.engines.engine import Step
 from rotowalk.engines.packing import Arrays, nest, unnest
-from rotowalk.planner.sides import Means, Side
+from rotowalk.planner.means import Means
+from rotowalk.planner.sides import Side
 from rotowalk.planner.stretches import Stretch
 
 
@@ -33,26 +34,18 @@ class Meeting:
     def advance(self) -> Step | Kept:
         """The side with less doubt behind it takes its next frame."""
         for side in self._sides:
-            if not self._is_reusable(side):
-                if not side.is_tracking:
-                    frames = self.left[:: side.way]
-                    side.start(
-                        frames, any(ranges.containing(self._reusable, n) for n in frames[1:2])
-                    )
-            elif side.has_converged:
+            if not (side.is_tracking or self._is_reusable(side)):
+                side.start(self._ahead(side), corrects=self._is_reusable(side, 1))
+            elif side.agreement.is_reached and self._is_reusable(side):
                 side.stop()
         side = self._sides[0]
         if not any(each.is_tracking for each in self._sides):
-            ends = ranges.containing(self._reusable, self.left[:: side.way][0])
-            assert ends
-            kept = ranges.among(self.left, *ends)
+            kept = ranges.among(self.left, *self._reusable_at(side, 0))
             side.edge = kept[:: side.way][-1]
             return Kept(self._take(side, len(kept)), self._objects)
         if len(self._sides) > 1:
-            side = min(
-                self._sides, key=lambda s: s.doubt(self.left[:: s.way], self._is_reusable(s))
-            )
-        step = side.claim(self.left[:: side.way], self._is_reusable(side))
+            side = min(self._sides, key=lambda s: s.doubt(self._ahead(s), self._is_reusable(s)))
+        step = side.claim(self._ahead(side), self._is_reusable(side))
         self.steps += step is not None
         frames = self._take(side, 1)
         return step or Kept(frames, self._objects)
@@ -73,11 +66,19 @@ class Meeting:
         for side in self._sides:
             side.stop()
 
-    def _is_reusable(self, side: Side) -> bool:
-        return ranges.containing(self._reusable, self.left[:: side.way][0]) is not None
+    def _ahead(self, side: Side) -> range:
+        return self.left[:: side.way]
+
+    def _reusable_at(self, side: Side, offset: int) -> tuple[int, int]:
+        """The reusable range that holds a frame ahead of a side, or an empty one."""
+        frames = self._ahead(side)[offset:]
+        return (ranges.containing(self._reusable, frames[0]) if frames else None) or (0, 0)
+
+    def _is_reusable(self, side: Side, offset: int = 0) -> bool:
+        return any(self._reusable_at(side, offset))
 
     def _take(self, side: Side, count: int) -> range:
-        frames = self.left[:: side.way]
+        frames = self._ahead(side)
         self.left = frames[count:][:: side.way]
         if not self.left:
             self.close()

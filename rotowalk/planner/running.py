@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from rotowalk.engines.engine import Engine, Step
 from rotowalk.engines.packing import Arrays, nest, pack, unnest, unpack
+from rotowalk.planner.means import Means, Stored
 from rotowalk.planner.meetings import Kept, Meeting
-from rotowalk.planner.sides import Means, Stored
 from rotowalk.planner.stretches import Plan
 
 CHECKPOINT_STEPS = 32

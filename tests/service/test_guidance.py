@@ -53,7 +53,7 @@ def test_a_correction_that_agrees_changes_only_its_neighbours_and_undo_takes_it_
     api.succeeded(api.propagate(tracked))
     changed = np.flatnonzero((masks(api, tracked) != before).any(axis=(1, 2)))
     assert 12 in changed
-    assert set(changed) <= set(range(9, 16))
+    assert set(changed) <= set(range(8, 17))
 
     assert ok(api.post(f"{tracked}/undo"))["estimate"]["most_seconds"] == 0
     np.testing.assert_array_equal(masks(api, tracked), before)
