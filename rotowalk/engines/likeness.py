@@ -51,9 +51,10 @@ class Likeness:
         self._bystanders = self._bystanders[:0]
 
     def lose(self, image: Image, mask: Mask) -> None:
-        """Given where it was last seen."""
-        patches = self._patches(image)
-        self._bystanders = patches[~_within(patches, mask.box.grown(round(self._size / 2)))]
+        """Given its last mask. If that had already slipped off it, it may be any of the patches."""
+        if self._colours[0] @ _colours(image, mask) >= SAME_COLOURS:
+            patches = self._patches(image)
+            self._bystanders = patches[~_within(patches, mask.box.grown(round(self._size)))]
 
     def cut(self) -> None:
         """From now on, and until it is seen again, the object has to be recognised."""
@@ -76,6 +77,9 @@ class Likeness:
             return False
         if not self._elsewhere or (mask & last_seen).area >= SAME_PLACE * (mask | last_seen).area:
             return True
+        return self.has_colours(image, mask)
+
+    def has_colours(self, image: Image, mask: Mask) -> bool:
         return bool((self._colours @ _colours(image, mask)).max() >= SAME_COLOURS)
 
     def save(self) -> Arrays:
@@ -90,12 +94,14 @@ class Likeness:
         self._bystanders = saved["bystanders"]
 
     def _patches(self, image: Image) -> Floats:
-        """The centres of those of about the object's size and colours, the largest first."""
-        _, _, stats, centres = cv2.connectedComponentsWithStats(
-            (self._salience(image) > self._least_salience).view(np.uint8)
+        """The centres of those of about the object's size and colours, the clearest first."""
+        salience = self._salience(image)
+        _, parts, stats, centres = cv2.connectedComponentsWithStats(
+            (salience > self._least_salience).view(np.uint8)
         )
         areas = np.asarray(stats, np.int32)[1:, cv2.CC_STAT_AREA]
-        order = np.argsort(-areas, kind="stable")
+        sums = np.bincount(np.asarray(parts, np.int32).ravel(), salience.ravel())[1:]
+        order = np.argsort(-sums / areas, kind="stable")
         chosen = order[areas[order] < 4 * SIDE**2][:MOST_PATCHES]
         return np.asarray((centres[1:][chosen] + 0.5) * self._shrink)
 

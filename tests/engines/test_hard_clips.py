@@ -115,6 +115,14 @@ def test_twins_that_hide_one_another_are_the_top_suggestion(name):
     assert best.frame > 12
 
 
+def test_a_lost_object_does_not_take_one_of_its_tracked_twins():
+    leaps = [(0, 4 * n) for n in range(24)]
+    gone = [(40, 30)] * 6 + [None] * 12 + [(40, 120)] * 6
+    images, truths = film(gone, *([(x + dx, 30 + dy) for dx, dy in leaps] for x in (160, 280)))
+    first, *others = track("focus", images, truths, (1, 2, 3))
+    assert all(overlaps(each[-1:], truths)[0] > 0.85 for each in (first, *others))
+
+
 def test_a_twin_that_is_marked_on_another_frame_is_kept_apart_as_well():
     images, truths = film(
         *([(160 + way * (60 - 5 * n), y) for n in range(29)] for way, y in ((-1, 70), (1, 88)))

@@ -28,6 +28,9 @@ class Company:
         self._members = {k for pair in self._pairs for k in pair}
         self._bodies = {k: Body(masks[k], np.zeros(2)) for k in self._members if masks[k]}
 
+    def twins_of(self, number: int) -> list[int]:
+        return [a + b - number for a, b in self._pairs if number in (a, b)]
+
     def beside(self, number: int) -> list[int]:
         """The look-alikes whose bodies touch its own, seen or not."""
         shapes = {k: body.ahead(1) for k, body in self._bodies.items()}

@@ -1,6 +1,8 @@
 """One object, taken away from a keyframe by the network."""
 
 import math
+from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -35,7 +37,11 @@ SPRAWL = 0.6
 """The ground has that many times the object's area, and outgrows its window or this of a frame."""
 
 FADED = 0.5
-"""An object that was down to this part of its area when lost is sought as on its keyframe."""
+PATIENCE = 3
+"""An object is sought as on its keyframe if it had shrunk to that part, or after this many misses.
+
+Its last memories may be of a sliver, or of whatever the mask had slipped onto.
+"""
 
 UNCONTESTED = 0.8
 """A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
@@ -112,17 +118,19 @@ class Follower:
                 look = again
         return look._replace(sighting=Sighting.nothing()) if self._is_ground(image, look) else look
 
-    def look_past(self, others: Mask, image: Image, look: Look) -> Look:
+    def look_past(self, others: Iterable[Mask], image: Image, look: Look) -> Look:
         """The same look again, with other objects out of the picture."""
-        image = without(image, others)
+        image = reduce(without, others, image)
         return self._look_around(image, look.expected) if look.expected else self._search(image)
 
     def accept(self, before: Image, image: Image, look: Look, mask: Mask) -> None:
         """Take a look as true, with the part of its mask that the other objects have left it."""
         if not (mask or self._misses or self._just_cut):
             self._likeness.lose(before, self.last_seen)
-            if self.last_seen.area < FADED * self._keyframe.area:
-                self._past.forget()
+        if not mask and (
+            self._misses >= PATIENCE or self.last_seen.area < FADED * self._keyframe.area
+        ):
+            self._past.forget()
         self._just_cut, self._unremembered = False, self._unremembered + 1
         if not mask:
             self._misses += 1
@@ -201,7 +209,9 @@ class Follower:
             for turn in (reversed(range(turns)) if self._just_cut else [self._misses % turns])
         ]
         if len(patches := self._likeness.search(image)):
-            patch = self._keyframe.centred(*patches[max(0, self._misses - 1) % len(patches)])
+            # The clearest patch gets every second turn.
+            turn = self._misses // 2 * (self._misses % 2 == 0)
+            patch = self._keyframe.centred(*patches[turn % len(patches)])
             boxes.insert(0, _around(patch, _reach(patch), image))
         for box in boxes:
             look = self._look(image, box, Mask.empty())
@@ -216,11 +226,16 @@ class Follower:
         """It has found something far larger than the object, and with no end in sight."""
         mask, frame = look.sighting.mask, Box.of(image)
         endless = look.window.cuts_off(mask, frame) or mask.box.area > SPRAWL * frame.area
-        return endless and mask.area > SWOLLEN * max(self._keyframe.area, self.last_seen.area)
+        return endless and self._is_swollen(mask)
+
+    def _is_swollen(self, mask: Mask) -> bool:
+        return mask.area > SWOLLEN * max(self._keyframe.area, self.last_seen.area)
 
     def _is_back(self, image: Image, sighting: Sighting) -> bool:
         if not sighting.mask or sighting.confidence < RETURN_CONFIDENCE:
             return False
+        if self._is_swollen(sighting.mask) and not self._likeness.has_colours(image, sighting.mask):
+            return False  # It is what the object went behind.
         return self._likeness.allows(image, sighting.mask, self.last_seen)
 
     def _look(self, image: Image, box: Box, expected: Mask, finely: bool = False) -> Look:

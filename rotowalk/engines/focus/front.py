@@ -5,9 +5,7 @@ can be trusted, and from another look where it cannot.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from itertools import pairwise
-from operator import or_
 
 import numpy as np
 
@@ -109,6 +107,8 @@ class FocusFront:
         for k in waiting:
             looks[k] = self._look_ahead(k, reached, at)
             near = {*self._touched(looks[k].sighting.mask), *self._company.beside(k)}
+            if looks[k].sighting.mask and not looks[k].expected:
+                near.update(self._company.twins_of(k))  # What it has found may be any of them.
             waiting += sorted(near.difference(waiting))
         claims = {k: look.claim for k, look in looks.items()}
         apart = {k: self._kept_apart(k, look, at, claims) for k, look in looks.items()}
@@ -120,17 +120,18 @@ class FocusFront:
         middle = (reached[k] + at) // 2
         if look.sighting.mask or not look.expected or middle == reached[k]:
             return look
-        self._accept({k: self._look_ahead(k, reached, middle)}, reached, middle)
-        return self._look_ahead(k, reached, at)
+        halfway = self._look_ahead(k, reached, middle)
+        self._accept({k: halfway}, reached, middle)
+        return self._look_ahead(k, reached, at) if halfway.sighting.mask else look
 
     def _kept_apart(self, k: int, look: Look, at: int, claims: Mapping[int, Claim]) -> Look:
         """Another look, if this one has taken other objects for its own."""
         stored = {j: Claim(mask, mask) for j, mask in self._others(self._frames[at]).items()}
-        thefts = (
-            stolen(look.claim, theirs) for j, theirs in {**claims, **stored}.items() if j != k
-        )
-        others = reduce(or_, thefts, Mask.empty())
-        return self._followers[k].look_past(others, self._images[at], look) if others else look
+        theirs = [claim for j, claim in {**claims, **stored}.items() if j != k]
+        taken = [mask for claim in theirs if (mask := stolen(look.claim, claim))]
+        if taken and not look.expected:
+            taken = [claim.found for claim in theirs if claim.found]  # Or it would take the next.
+        return self._followers[k].look_past(taken, self._images[at], look) if taken else look
 
     def _accept(self, looks: Mapping[int, Look], reached: dict[int, int], at: int) -> None:
         """Fill in the frames behind these looks, and choose when to look next."""
