@@ -22,7 +22,8 @@ def upload_to_download(api, clip):
     ok(api.post(f"{session}/prompts", json=clip.click(10, 1)))
     ok(api.draw(session, 0, clip.labels[0] == 2, object=2))
     job = api.succeeded(api.propagate(session))
-    assert job["done"] == job["total"] == 2 * (count - 1)
+    # Each is tracked alone over ten frames, and then both go on together.
+    assert job["done"] == job["total"] == 2 * 10 + (count - 11)
 
     masks = [api.mask(session, frame) for frame in range(count)]
     for mask, truth in zip(masks, clip.labels, strict=True):

@@ -11,6 +11,7 @@ from tests.service.api import iou, ok, refused
 
 @pytest.fixture
 def tracked(api, clip, session):
+    ok(api.patch(session, json={"quality": "fast"}))
     ok(api.draw(session, 0, clip.labels[0]))
     api.succeeded(api.propagate(session))
     return session
