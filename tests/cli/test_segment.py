@@ -61,7 +61,16 @@ def test_a_mask_becomes_masks_and_a_report_with_progress_on_stderr(tmp_path):
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["frames"] == 16
     assert report["seconds"] > 0
-    assert set(report["suggestions"][0]) == {"frame", "object", "x", "y", "score", "reason"}
+    assert set(report["suggestions"][0]) == {
+        "frame",
+        "object",
+        "x",
+        "y",
+        "region",
+        "score",
+        "reason",
+        "quality",
+    }
 
 
 def test_a_click_and_a_box_on_different_frames_are_tracked_both_ways(rotowalk, tmp_path):
