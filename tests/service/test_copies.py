@@ -85,7 +85,7 @@ def test_a_copy_gives_way_to_other_work_and_waits_for_its_end(post, video, file,
         uploaded(post, file)
     else:
         with post.store.writing() as db:
-            sessions.create(db, video.id, "harmonic", "fast")
+            sessions.create(db, video.id, sessions.Setup("harmonic", "fast"))
     perform(post, copy_jobs(post, video)[0].id)
     make_copies(post)
     assert [(job.state, job.attempt) for job in copy_jobs(post, video)] == [("queued", 1)]
