@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.browser.editor import Editor, client_of
 from tests.needs import need
@@ -46,6 +46,7 @@ def main() -> None:
         )
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(PATIENCE * 1000)
+        expect.set_options(timeout=PATIENCE * 1000)
         page.goto(service.sign_in_link)
         label_the_demo(page, api)
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
