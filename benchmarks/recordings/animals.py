@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image as Picture
 
-from benchmarks import plots
-from benchmarks.harness import Run, Setting, conclude, options, print_table, segmented
+from benchmarks.harness import ROOT, Run, Setting, conclude, options, print_table, segmented
 from benchmarks.recordings.films import write_film
 from benchmarks.recordings.reference import FLIES, MOUSE, SPIDERS, Recording, bodies
 from rotowalk.arrays import Image, Labels
@@ -98,7 +97,7 @@ def main() -> None:
     recordings = {"mouse": MOUSE, "tiled": MOUSE, "spiders": SPIDERS, "flies": FLIES}
     parser = options(__doc__)
     parser.add_argument("--videos", nargs="+", choices=list(recordings), default=list(recordings))
-    parser.add_argument("--out", type=Path, default=plots.IMAGES / "animals.jpg")
+    parser.add_argument("--out", type=Path, default=ROOT / "benchmarks" / "out" / "animals.png")
     parser.set_defaults(quality="fast")
     chosen = parser.parse_args()
     setting, rows, sheets, targets = Setting.of(chosen), [], [], {}
@@ -127,7 +126,8 @@ def main() -> None:
             targets[f"{name}: tracked in {seconds:.0f} s < {lasts:.0f}"] = seconds < lasts
     print_table(("", "frames", "on the animal", "lasts, s", "tracked in, s", "peak MB"), rows)
     if sheets:
-        Picture.fromarray(np.vstack(sheets)).save(chosen.out, quality=88, subsampling=0)
+        chosen.out.parent.mkdir(parents=True, exist_ok=True)
+        Picture.fromarray(np.vstack(sheets)).save(chosen.out)
     conclude(targets)
 
 
