@@ -87,9 +87,7 @@ class Annotator:
         return self.unlabelled[np.sum([*guide.qualities.values()], axis=0).argmin()]
 
     def overlap(self, number: int, frame: int) -> float:
-        """J, which is 1 where both masks are empty."""
-        mask, truth = self.results[number, frame].mask, self.truths[number][frame]
-        return (mask & truth).area / (mask | truth).area if mask or truth else 1.0
+        return self.results[number, frame].mask.overlap(self.truths[number][frame])
 
 
 def random_frames(frames: range, count: int, seed: int) -> list[int]:

@@ -141,6 +141,10 @@ class Mask:
     def covers(self, x: int, y: int) -> bool:
         return bool(self.crop(Box(x, y, x + 1, y + 1)).item())
 
+    def overlap(self, other: Mask) -> float:
+        """Intersection over union, which is 1 where both are empty."""
+        return (self & other).area / (self | other).area if self or other else 1.0
+
     def __or__(self, other: Mask) -> Mask:
         if not (self and other):
             return self or other

@@ -75,7 +75,7 @@ class Likeness:
         """It is no bystander. After a cut, it has the object's colours or its very place."""
         if _within(self._bystanders, mask.box).any():
             return False
-        if not self._elsewhere or (mask & last_seen).area >= SAME_PLACE * (mask | last_seen).area:
+        if not self._elsewhere or mask.overlap(last_seen) >= SAME_PLACE:
             return True
         return self.has_colours(image, mask)
 

@@ -67,6 +67,13 @@ def values_at[Scalar: np.generic](values: NDArray[Scalar], points: Floats) -> ND
     return np.asarray(values[y, x])
 
 
+def centroid(mask: Mask) -> Floats:
+    """The mean x and y of a mask's pixels, in the frame."""
+    moments = cv2.moments(mask.pixels.view(np.uint8), True)
+    offset = [moments[name] / moments["m00"] for name in ("m10", "m01")]
+    return np.asarray(np.add(mask.box[:2], offset))
+
+
 def _resized[Scalar: np.generic](values: NDArray[Scalar], size: tuple[int, int]) -> NDArray[Scalar]:
     method = cv2.INTER_AREA if size[0] < values.shape[1] else cv2.INTER_LINEAR
     resized = cv2.resize(cast(Floats, values), size, interpolation=method)

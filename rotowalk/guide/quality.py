@@ -37,20 +37,13 @@ def expected_quality(evidence: Evidence, engine: str, size: tuple[int, int]) -> 
     quality = np.where(evidence.found, np.exp(-signs(evidence) @ WEIGHTS[engine]), 1.0)
     boxes = evidence.readings["box"].astype(np.int64)
     at_edge = evidence.found & ((boxes[:, :2] <= 1) | (boxes[:, 2:] >= np.subtract(size, 1))).any(1)
+    beside_absence = evidence.distances(evidence.absences) == 1
     for start, stop in runs(evidence.lost):
+        if beside_absence[start:stop].any():
+            continue  # It runs up to a keyframe on which the person agrees.
         ends = at_edge[max(0, start - 1) : stop + 1]
         quality[start:stop] = LEFT if ends.any() else VANISHED
-    quality[said_absent(evidence)] = 1
     return np.asarray(quality)
-
-
-def said_absent(evidence: Evidence) -> Bools:
-    """The lost readings that run up to a keyframe on which the person agrees."""
-    agreed = np.zeros(len(evidence.frames), bool)
-    beside = evidence.distances(evidence.absences) == 1
-    for start, stop in runs(evidence.lost):
-        agreed[start:stop] = beside[start:stop].any()
-    return agreed
 
 
 def signs(evidence: Evidence) -> Floats:

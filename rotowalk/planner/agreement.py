@@ -35,15 +35,11 @@ class Agreement(NamedTuple):
 
     def after(self, new: Sequence[Mask], old: Sequence[Mask], searching: bool) -> Agreement:
         """One more frame, with each object's masks. `old` is empty where none may be kept."""
-        change = 1 - min(map(overlap, new, old, strict=False), default=1)
+        change = 1 - min(map(Mask.overlap, new, old, strict=False), default=1)
         most = max(self.most, change)
         if old and (change < min(FADED * most, NOISE) or all(map(_agree, new, old, strict=True))):
             return Agreement(self.frames + (BOTH_LOST if searching and not all(new) else 1), most)
         return Agreement(0.0, most)
-
-
-def overlap(one: Mask, other: Mask) -> float:
-    return (one & other).area / (one | other).area if one or other else 1.0
 
 
 def _agree(one: Mask, other: Mask) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from rotowalk.engines.engine import Front, Result, Step
 from rotowalk.engines.packing import Arrays, nest, unnest
 from rotowalk.engines.steps import load_steps, save_steps
-from rotowalk.planner.agreement import Agreement, overlap
+from rotowalk.planner.agreement import Agreement
 from rotowalk.planner.means import Means
 from rotowalk.planner.stretches import End
 
@@ -60,7 +60,7 @@ class Side:
         if not self.is_tracking:
             return self._doubt + sum(map(_doubt, old))
         new = self._next(frames).results
-        overrules = any(overlap(a.mask, b.mask) < ELSEWHERE for a, b in zip(new, old, strict=False))
+        overrules = any(a.mask.overlap(b.mask) < ELSEWHERE for a, b in zip(new, old, strict=False))
         return self._doubt + (OVERRULING if overrules else 1) * sum(map(_doubt, new))
 
     def claim(self, frames: range, reusable: bool) -> Step | None:

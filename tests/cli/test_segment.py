@@ -10,6 +10,7 @@ from PIL import Image
 from rotowalk.cli import main
 from rotowalk.masks import Mask
 from tests.clips import iou, middle_of, moving_shapes, write_video
+from tests.fields import SUGGESTION_FIELDS
 
 IMAGES, TRUTHS = moving_shapes(16, objects=2)
 
@@ -61,16 +62,7 @@ def test_a_mask_becomes_masks_and_a_report_with_progress_on_stderr(tmp_path):
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["frames"] == 16
     assert report["seconds"] > 0
-    assert set(report["suggestions"][0]) == {
-        "frame",
-        "object",
-        "x",
-        "y",
-        "region",
-        "score",
-        "reason",
-        "quality",
-    }
+    assert set(report["suggestions"][0]) == SUGGESTION_FIELDS
 
 
 def test_a_click_and_a_box_on_different_frames_are_tracked_both_ways(rotowalk, tmp_path):

@@ -6,6 +6,7 @@ import zipfile
 import av
 import numpy as np
 
+from tests.fields import SUGGESTION_FIELDS
 from tests.service.api import iou, ok, pixels
 
 
@@ -32,16 +33,7 @@ def upload_to_download(api, clip):
     suggestions = api.read(f"{session}/suggestions")["items"]
     scores = [item["score"] for item in suggestions]
     assert scores == sorted(scores, reverse=True)
-    assert set(suggestions[0]) == {
-        "frame",
-        "object",
-        "x",
-        "y",
-        "region",
-        "score",
-        "reason",
-        "quality",
-    }
+    assert set(suggestions[0]) == SUGGESTION_FIELDS
 
     download = api.get(f"/jobs/{api.succeeded(api.export(session))['id']}/result")
     assert 'filename="two_shapes-davis.zip"' in download.headers["content-disposition"]

@@ -90,8 +90,7 @@ class Company:
         shapes = twins.fitted(ahead, cover)
         if cover and twins.is_confused(found, shapes):
             for k, part in twins.divided(cover, shapes).items():
-                mask = looks[k].sighting.mask
-                if (mask & part).area < BELIEVED * (mask | part).area:
+                if looks[k].sighting.mask.overlap(part) < BELIEVED:
                     sighting = Sighting.of(part, DIVIDED_CONFIDENCE)
                     looks[k] = looks[k]._replace(sighting=sighting, telling=False)
         for k, shape in shapes.items():

@@ -11,6 +11,7 @@ import numpy as np
 
 from rotowalk.arrays import Floats
 from rotowalk.engines.packing import Arrays
+from rotowalk.engines.views import centroid
 from rotowalk.masks import Box, Mask
 
 SHARED = 0.3
@@ -41,7 +42,7 @@ class Body(NamedTuple):
 
     def seen(self, mask: Mask, frames: int) -> Body:
         """Out in the open."""
-        return Body(mask, (_centroid(mask) - _centroid(self.shape)) / frames)
+        return Body(mask, (centroid(mask) - centroid(self.shape)) / frames)
 
     def placed(self, shape: Mask, mask: Mask, frames: int) -> Body:
         """Beside its twin, with the shape where it was fitted and the mask that it has there."""
@@ -103,8 +104,3 @@ def _depth(shape: Mask, box: Box) -> Floats:
         cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 3) for side in (inside, ~inside)
     )
     return np.asarray(within - beyond)
-
-
-def _centroid(mask: Mask) -> Floats:
-    moments = cv2.moments(mask.pixels.view(np.uint8), True)
-    return np.add(mask.box[:2], [moments[name] / moments["m00"] for name in ("m10", "m01")])

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rotowalk.arrays import Bools, Floats, Image, Ints
-from rotowalk.engines.views import View
+from rotowalk.engines.views import View, centroid
 from rotowalk.graph.flow import dense_flow, pixel_grid
 from rotowalk.graph.mixtures import Mixture
 from rotowalk.graph.superpixels import to_lab
@@ -177,9 +177,7 @@ class Patch:
 
     @cached_property
     def _centre(self) -> Floats:
-        moments = cv2.moments(self.mask.pixels.view(np.uint8), True)
-        offset = [moments[name] / moments["m00"] for name in ("m10", "m01")]
-        return np.asarray(np.add(self.mask.box[:2], offset))
+        return centroid(self.mask)
 
     def _squared_change(self, first: Ints, other: Patch, second: Ints) -> Floats:
         change = self._lab.reshape(-1, 3).take(first, 0) - other._lab.reshape(-1, 3).take(second, 0)
