@@ -43,6 +43,10 @@ class Spool:
     def now(self, frame: int) -> dict[int, Mask]:
         return {number: mask for number, _, mask in self.on_frame(frame)}
 
+    def count(self, frame: int) -> int:
+        query = "SELECT count(*) FROM results WHERE frame = ?"
+        return int(self._file.execute(query, [frame]).fetchone()[0])
+
     def on_frame(self, frame: int) -> list[tuple[int, float, Mask]]:
         query = "SELECT object, confidence, mask FROM results WHERE frame = ?"
         return [
@@ -88,11 +92,11 @@ class Tracking:
             for frame in self._frames:
                 keyframes = self._keyframes.get(frame, [])
                 wanted = len(self._plan.known) - len(keyframes)
-                while len(computed := self._spool.on_frame(frame)) < wanted:
+                while self._spool.count(frame) < wanted:
                     self._spool.add(next(steps))
                     done += 1
                     report(done, total)
-                yield compose(computed, keyframes, *self._size)
+                yield compose(self._spool.on_frame(frame), keyframes, *self._size)
 
     def guide(self, engine: str) -> Guide:
         """Given the name of the engine."""

@@ -17,12 +17,17 @@ from rotowalk.video.reading import open_video
 DAVIS, SEGTRACK = "DAVIS", "SegTrack v2"
 FOLDERS = {DAVIS: "davis16", SEGTRACK: "segtrack2"}
 
+LABELS_AHEAD = {"worm": 89}
+"""On so many first frames, a clip's labels are those of the next picture. No guide can see that."""
+
 
 def first_runs(data: Path, name: str, chosen: Setting) -> Iterator[tuple[str, Annotator]]:
     for clip in clips_in(data / FOLDERS[name]):
         with closing(open_video(clip.images)) as source:
             video = ArrayVideo([source.frame(n) for n in range(source.info.frames)])
         pictures = read_masks(clip.masks)
+        if ahead := LABELS_AHEAD.get(clip.name):
+            pictures[1:ahead] = pictures[: ahead - 1]
         truths = {
             int(k): [Mask.from_array(labels == k) for labels in pictures]
             for k in np.unique(pictures[0])[1:]

@@ -57,6 +57,8 @@ class Result:
     """The area that is expected to be wrong."""
     colour: tuple[int, ...] = (0, 0, 0)
     """The mean under the mask."""
+    heat: bytes = b""
+    """A packed `Heat`, if it has one."""
 
     @classmethod
     def absent(cls, number: int) -> Result:

@@ -8,6 +8,8 @@ import numpy as np
 
 from rotowalk.arrays import Bools, Floats, Image
 from rotowalk.engines.engine import Result
+from rotowalk.engines.views import resampled
+from rotowalk.heat import Heat
 from rotowalk.masks import Box, Mask
 
 OBJECT_SIDE = 64
@@ -49,17 +51,14 @@ class Sample(NamedTuple):
 
     def of(self, values: Floats, over: Box, outside: float) -> Floats:
         """From a map that is stretched over a box of the frame."""
-        cell = np.divide(over.size, values.shape[::-1])
-        first = (np.subtract(self.box[:2], over[:2]) + 0.5) / cell - 0.5
-        matrix = np.column_stack([np.diag(self.stride / cell), first + 1])
         size = [-(-length // self.stride) for length in self.box.size]
-        flags, rimmed = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, np.pad(values, 1, "edge")
-        found = cv2.warpAffine(rimmed, matrix, size, None, flags, cv2.BORDER_CONSTANT, (outside,))
-        return np.asarray(found, np.float32)
+        corner = np.subtract(self.box[:2], (self.stride - 1) / 2)
+        cells = np.append(corner, corner + np.multiply(size, self.stride))
+        return resampled(values, over, cells, size, outside)
 
 
 def inspected(result: Result, image: Image, logits: Floats, over: Box) -> Result:
-    """With its spot, region, wrong area and colour, from the engine's log odds over a box."""
+    """With its spot, region, wrong area, heat and colour, from the engine's log odds over a box."""
     mask = result.mask
     box, stride = sample = Sample.around(mask, image)
     picture = np.ascontiguousarray(image[box.slices][::stride, ::stride])
@@ -87,6 +86,7 @@ def inspected(result: Result, image: Image, logits: Floats, over: Box) -> Result
         spot=(box.x0 + x * stride, box.y0 + y * stride),
         region=Box(*(edge * stride for edge in patch)).moved(*box[:2]).within(box),
         wrong=float(wrong[sureness < SURE].sum()) * stride**2,
+        heat=Heat.of(wrong * (sureness < SURE), box).to_bytes(),
         colour=tuple(map(round, cv2.mean(picture, inside.view(np.uint8))[:3])),
     )
 

@@ -17,7 +17,9 @@ def save_steps(steps: Iterable[Step]) -> Arrays:
         saved[f"{i} places"] = np.array(
             [(step.frame, r.object, *r.spot, *r.region, *r.colour) for r in step.results]
         )
-        saved |= {f"{i} {r.object}": pack_mask(r.mask) for r in step.results}
+        for r in step.results:
+            saved[f"{i} {r.object}"] = pack_mask(r.mask)
+            saved[f"{i} {r.object} heat"] = np.frombuffer(r.heat, np.uint8)
     return saved
 
 
@@ -29,6 +31,7 @@ def load_steps(saved: Arrays) -> list[Step]:
             saved[str(i)].tolist(), places, strict=True
         ):
             mask, region, colour = unpack_mask(saved[f"{i} {k}"]), Box(*rest[:4]), tuple(rest[4:])
-            results.append(Result(k, mask, sure, entropy, (x, y), region, wrong, colour))
+            heat = saved[f"{i} {k} heat"].tobytes()
+            results.append(Result(k, mask, sure, entropy, (x, y), region, wrong, colour, heat))
         steps.append(Step(places[0][0], tuple(results)))
     return steps

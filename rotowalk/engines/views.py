@@ -1,5 +1,6 @@
 """Windows on a frame, so that an engine spends its pixels near the object."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import cv2
@@ -65,6 +66,23 @@ def values_at[Scalar: np.generic](values: NDArray[Scalar], points: Floats) -> ND
     """A map's values at the pixels nearest to some (x, y) rows."""
     x, y = np.rint(points).astype(np.intp).clip(0, np.array(values.shape[1::-1]) - 1).T
     return np.asarray(values[y, x])
+
+
+def resampled(
+    values: Floats, over: Box, box: Floats, size: Sequence[int], outside: float
+) -> Floats:
+    """A map that is stretched over one box of the frame, as `size` cells over another.
+
+    The other's edges, x0, y0, x1 and y1, need not be whole pixels.
+    """
+    cell, step = np.divide(over.size, values.shape[::-1]), (box[2:] - box[:2]) / size
+    first = (box[:2] - over[:2] + step / 2) / cell - 0.5
+    matrix = np.column_stack([np.diag(step / cell), first + 2])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    # The rim carries the outermost values to the box's edge, where the frame's may be.
+    rimmed = np.pad(values, 2, "edge")
+    found = cv2.warpAffine(rimmed, matrix, size, None, flags, cv2.BORDER_CONSTANT, (outside,))
+    return np.asarray(found, np.float32)
 
 
 def centroid(mask: Mask) -> Floats:

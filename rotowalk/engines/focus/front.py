@@ -5,6 +5,7 @@ can be trusted, and from another look where it cannot.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,7 +38,7 @@ class FocusFront:
     def __init__(self, video: Video, effort: Effort, span: Span) -> None:
         self._video = video
         self._effort = effort
-        self._others = span.others
+        self._others = lru_cache(effort.stride)(span.others)
         self._careful = CAREFUL_FRAMES * span.corrects
         seed, info = span.seed, video.info
         self._longest = min(effort.stride, BLOCK_BYTES // (3 * info.width * info.height))

@@ -12,6 +12,7 @@ from rotowalk.engines.engine import Result
 from rotowalk.engines.focus.efforts import Effort
 from rotowalk.engines.packing import Arrays
 from rotowalk.engines.spots import entropy, inspected
+from rotowalk.engines.views import resampled
 from rotowalk.keyframes import Point
 from rotowalk.masks import Box, Mask
 
@@ -48,15 +49,7 @@ class Sighting:
 
     def sampled(self, box: Box, size: tuple[int, int] | None = None) -> Floats:
         """The log odds over any box of the frame, by default at the frame's resolution."""
-        size = size or box.size
-        cell, step = self._cell, np.divide(box.size, size)
-        first = (np.subtract(box[:2], self.box[:2]) + step / 2) / cell - 0.5
-        matrix = np.column_stack([np.diag(step / cell), first + 2])
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        # The rim carries the outermost values to the box's edge, where the frame's may be.
-        rimmed = np.pad(self.logits, 2, "edge")
-        logits = cv2.warpAffine(rimmed, matrix, size, None, flags, cv2.BORDER_CONSTANT, (-SURE,))
-        return np.asarray(logits, np.float32)
+        return resampled(self.logits, self.box, np.array(box), size or box.size, -SURE)
 
     @cached_property
     def mask(self) -> Mask:
