@@ -98,9 +98,10 @@ def test_a_lost_stretch_is_suggested_once_where_it_meets_the_last_mask():
     assert "lost here" not in dict(found[2:]).values()
 
 
-def test_an_object_that_vanishes_is_more_worth_a_look_than_one_that_left_the_frame():
-    left, vanished = (evidence([0.02] * 40, LOST_TWICE[20:], k, x=x) for k, x in ((1, 0), (2, 500)))
-    assert [each.object for each in guide(left, vanished).suggestions()[:2]] == [2, 1]
+@pytest.mark.parametrize("edge", [0, 2, 988])
+def test_an_object_that_vanishes_is_more_worth_a_look_than_one_that_left_the_frame(edge):
+    both = (evidence([0.02] * 40, LOST_TWICE[20:], k, x=x) for k, x in ((1, edge), (2, 500)))
+    assert [each.object for each in guide(*both).suggestions()[:2]] == [2, 1]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ SURE = 5
 """In log odds. Pixels from here on add nothing to the area that is expected to be wrong."""
 
 # What is added to tell the pixel that is itself wrong, from those beside it that are right.
-ODD_ONE_OUT = 1.5
+ODD_ONE_OUT = 2.3
 ADJACENT_COLOURS = 1.0
 LESS_WAVERING = -2.2
 WRONG_AROUND = 2.0

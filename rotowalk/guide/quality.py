@@ -29,6 +29,9 @@ HALF_DISTANCE = 10
 LEFT, VANISHED = 0.85, 0.4
 """The chance that an empty mask is right, if the object was last at the frame's edge and if not."""
 
+NEAR_EDGE = 0.15
+"""In the object's lengths. One that hurries out, or meets a black border, never touches it."""
+
 POOR = 0.7
 
 
@@ -36,7 +39,8 @@ def expected_quality(evidence: Evidence, engine: str, size: tuple[int, int]) -> 
     """From 0 to 1 for each reading, on frames of that width and height."""
     quality = np.where(evidence.found, np.exp(-signs(evidence) @ WEIGHTS[engine]), 1.0)
     boxes = evidence.readings["box"].astype(np.int64)
-    at_edge = evidence.found & ((boxes[:, :2] <= 1) | (boxes[:, 2:] >= np.subtract(size, 1))).any(1)
+    gaps = np.minimum(boxes[:, :2], size - boxes[:, 2:])
+    at_edge = evidence.found & (gaps <= 1 + NEAR_EDGE * (boxes[:, 2:] - boxes[:, :2])).any(axis=1)
     beside_absence = evidence.distances(evidence.absences) == 1
     for start, stop in runs(evidence.lost):
         if beside_absence[start:stop].any():

@@ -1,11 +1,15 @@
 """Generated clips on which trackers go wrong: hiding, leaving, twins, scene cuts and stillness."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from benchmarks.fronts import steps_of
 from rotowalk.engines import ENGINES, create_engine
 from rotowalk.engines.engine import Anchor, Result, Span, Step
+from rotowalk.engines.focus.efforts import EFFORTS
+from rotowalk.engines.focus.follower import Follower
 from rotowalk.engines.resting import RestingFront
 from rotowalk.guide.guide import Guide
 from rotowalk.guide.readings import Evidence, take_readings
@@ -181,3 +185,14 @@ def test_a_faint_object_that_creeps_is_not_taken_to_be_still():
 
     found = steps_of(RestingFront(ArrayVideo(images), Oracle()), range(200))
     assert [step.masks[1] for step in found] == masks
+
+
+@pytest.mark.parametrize(("stride", "steady"), [(2, True), (12, False)])
+def test_place_decides_between_look_alikes_only_if_they_move_predictably(stride, steady):
+    images, truths = film([(100 + stride * (n % 2), 80) for n in range(4)])
+    effort = EFFORTS["fast"]._replace(aims=False)
+    follower = Follower(effort, images[0], Mask.from_array(truths[0] == 1))
+    for before, image in pairwise(images):
+        look = follower.look_ahead(before, image)
+        follower.accept(before, image, look, look.sighting.mask)
+    assert follower.is_steady == steady

@@ -23,6 +23,7 @@ DIVIDED_CONFIDENCE = 0.6
 
 class Company:
     def __init__(self, followers: Mapping[int, Follower], masks: Mapping[int, Mask]) -> None:
+        self._followers = followers
         pairs = combinations(followers, 2)
         self._pairs = [(a, b) for a, b in pairs if followers[a].resembles(followers[b])]
         self._members = {k for pair in self._pairs for k in pair}
@@ -46,7 +47,7 @@ class Company:
         looks, met = dict(looks), set[int]()
         ahead = {k: body.ahead(gaps[k]) for k, body in self._bodies.items() if k in looks}
         for pair in self._meeting(ahead):
-            if met.isdisjoint(pair):
+            if met.isdisjoint(pair) and any(self._followers[k].is_steady for k in pair):
                 met.update(pair)
                 self._untangle(first, looks, gaps, {k: ahead[k] for k in pair})
         for k in self._members.intersection(looks) - met:

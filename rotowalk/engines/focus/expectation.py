@@ -26,7 +26,7 @@ PULL = 20.0
 """The log odds that a claim loses at a distance of the object's own size from its place."""
 
 
-def weighed(sighting: Sighting, expected: Mask, whole: int = 0) -> Sighting:
+def weighed(sighting: Sighting, expected: Mask, whole: int = 0, pull: float = PULL) -> Sighting:
     """Without bystanders, and with weaker claims far from the expected mask.
 
     An object that is known to be partly hidden may come out in pieces, up to its `whole` area.
@@ -47,4 +47,4 @@ def weighed(sighting: Sighting, expected: Mask, whole: int = 0) -> Sighting:
         strays = support < 0.1 * areas
         dropped |= strays & (areas[~strays].sum() > ACCOUNTED * there.sum())
     logits = np.where(dropped[parts] & inside, np.float32(-SURE / 4), logits)
-    return replace(sighting, logits=logits, handicap=PULL * remoteness)
+    return replace(sighting, logits=logits, handicap=pull * remoteness)

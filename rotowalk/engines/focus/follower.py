@@ -11,7 +11,7 @@ import numpy as np
 from rotowalk.arrays import Floats, Image
 from rotowalk.engines.focus.carrying import movement
 from rotowalk.engines.focus.efforts import Effort
-from rotowalk.engines.focus.expectation import weighed
+from rotowalk.engines.focus.expectation import PULL, weighed
 from rotowalk.engines.focus.lookalikes import Claim, apart, largest_part, without
 from rotowalk.engines.focus.memories import Past, Trace, thinned
 from rotowalk.engines.focus.sightings import Sighting
@@ -46,6 +46,10 @@ Its last memories may be of a sliver, or of whatever the mask had slipped onto.
 UNCONTESTED = 0.8
 """A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
 
+STEADY = 0.8
+STEADY_LOOKS = 10
+"""The IoU that a steady object has had with its expected masks, over about that many looks."""
+
 
 class Look(NamedTuple):
     window: Window
@@ -76,6 +80,13 @@ class Follower:
         """Looks since the latest memory."""
         self._likeness = Likeness(image, keyframe)
         self._just_cut = False
+        self._foreseen = np.array([1.0, 0.0])
+        """How well it has matched its expected masks, and how many looks that is the mean of."""
+
+    @property
+    def is_steady(self) -> bool:
+        """Its shape and pace say where it will be. For any other, appearance must decide."""
+        return bool(self._foreseen[0] >= STEADY)
 
     def learn(self, image: Image, keyframe: Mask) -> None:
         """Know the object by one more keyframe, which shows more of it."""
@@ -138,6 +149,9 @@ class Follower:
         self._misses, self.last_seen = 0, mask
         self._likeness.see(image, mask)
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
+        if look.telling and look.expected and mask is look.sighting.mask:
+            mean, looks = self._foreseen[0], min(self._foreseen[1] + 1, STEADY_LOOKS)
+            self._foreseen = np.array([mean + (mask.overlap(look.expected) - mean) / looks, looks])
         uncontested = look.telling and mask.area >= UNCONTESTED * look.sighting.mask.area
         if uncontested and self._unremembered >= self._effort.spacing:
             self._remember(look, mask)
@@ -147,6 +161,7 @@ class Follower:
             **self._past.save(),
             "last_seen": pack_mask(self.last_seen),
             "reach": self._reach,
+            "foreseen": self._foreseen,
             "misses": np.array(self._misses),
             "unremembered": np.array(self._unremembered),
             **self._likeness.save(),
@@ -156,7 +171,7 @@ class Follower:
         self._past.restore(saved)
         self.last_seen = unpack_mask(saved["last_seen"])
         self._reach, self._misses = saved["reach"], int(saved["misses"])
-        self._unremembered = int(saved["unremembered"])
+        self._unremembered, self._foreseen = int(saved["unremembered"]), saved["foreseen"]
         self._likeness.restore(saved)
 
     def _remember(self, look: Look, mask: Mask) -> None:
@@ -248,7 +263,8 @@ class Follower:
             # Where edges are that clear, a mask that is helped to grow goes on growing.
             effort = self._effort._replace(ridges=0.3, bias=0) if window.plain else self._effort
             sighting = Sighting.guessed(window.box, *guess, effort)
-            sighting = weighed(sighting, expected, self._whole) if expected else sighting
+            if expected:
+                sighting = weighed(sighting, expected, self._whole, PULL * self.is_steady)
         if window.plain and expected and sighting.confidence < RETURN_CONFIDENCE:
             return self._look(image, box, expected, finely=True)
         return Look(window, features, guesses.pointers[best], sighting, expected)
