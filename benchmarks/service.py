@@ -7,7 +7,7 @@ import sys
 import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +19,9 @@ from PIL import Image
 
 from benchmarks.harness import Setting
 from rotowalk.arrays import Labels
+from rotowalk.settings import Settings
+from rotowalk.store.database import Transaction
+from rotowalk.store.store import Store
 
 
 class Service:
@@ -30,11 +33,24 @@ class Service:
         answer = self._client.post(path, json=body).raise_for_status()
         return answer.json() if answer.content else None
 
+    def get(self, path: str) -> Any:
+        return self._client.get(path).raise_for_status().json()
+
+    @property
+    def url(self) -> str:
+        return str(self._client.base_url.copy_with(path="/"))
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        """Behind the API's back."""
+        with closing(Store(Settings(data=self.data))) as store, store.writing() as db:
+            yield db
+
     def put(self, path: str, content: bytes) -> None:
         self._client.put(path, content=content).raise_for_status()
 
     def job(self, job_id: str) -> Any:
-        job = self._client.get(f"/jobs/{job_id}").raise_for_status().json()
+        job = self.get(f"/jobs/{job_id}")
         if job["state"] == "failed":
             sys.exit(job["error"])
         return job

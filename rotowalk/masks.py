@@ -131,6 +131,11 @@ class Mask:
         bits = np.unpackbits(packed, count=box.height * box.width)
         return cls(box, bits.view(bool).reshape(box.height, box.width))
 
+    def runs(self) -> list[int]:
+        """Row by row through its box, the lengths outside and inside by turns, outside first."""
+        edges = np.flatnonzero(np.diff(self.pixels.ravel(), prepend=False, append=False))
+        return list(np.diff(edges, prepend=0).tolist())
+
     @property
     def area(self) -> int:
         return int(np.count_nonzero(self.pixels))

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,10 @@ from tests.hub import new_machine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+    # The network takes a thread for each core that it sees, and those would fight over them.
+    os.environ["LOKY_MAX_CPU_COUNT"] = str(max(1, os.process_cpu_count() // int(workers)))
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Plant an error of 100 frames in the middle of mouse.mp4, and time one correction through REST."""
 
 import time
-from contextlib import closing
 from dataclasses import replace
 from statistics import fmean
 
@@ -11,10 +10,8 @@ from benchmarks.scores import region_similarity
 from benchmarks.service import Service, serving
 from rotowalk.formats.mask_png import write_labels
 from rotowalk.masks import Box
-from rotowalk.settings import Settings
 from rotowalk.store import chunks, sessions
 from rotowalk.store.chunks import StoredResult
-from rotowalk.store.store import Store
 
 PLANTED = range(4950, 5050)
 MIDDLE = 5000
@@ -26,7 +23,7 @@ MOST_SHARE = 1 / 20
 
 
 def plant(service: Service, session: str, frame: Box) -> None:
-    with closing(Store(Settings(data=service.data))) as store, store.writing() as db:
+    with service.writing() as db:
         row, moved = sessions.get(db, session.rpartition("/")[2], lock=True), {}
         for n in PLANTED:
             result = chunks.on_frame(db, row.id, n)[1].unpack(1)

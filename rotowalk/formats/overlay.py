@@ -27,8 +27,6 @@ _OPACITY = 0.4
 _PIXELS_PER_OUTLINE = 500
 """An outline is one pixel thick for each this many pixels of the frame's longer side."""
 
-_COLOURS = np.array([object_colour(number) for number in range(256)], np.uint8)
-
 
 def write(annotation: Annotation, path: Path) -> Iterator[int]:
     with drafted(path) as draft:
@@ -38,6 +36,9 @@ def write(annotation: Annotation, path: Path) -> Iterator[int]:
 
 def _encode(annotation: Annotation, path: Path) -> Iterator[int]:
     info = annotation.video.info
+    palette = np.array(
+        [[object_colour(k, annotation.colours.get(k))] for k in range(256)], np.uint8
+    )
     with av.open(path, "w", "mp4", container_options={"movflags": "faststart"}) as output:
         output.metadata["comment"] = _COMMENT
         rate = Fraction(info.fps / annotation.frames.step).limit_denominator(1001 * 64)
@@ -53,7 +54,7 @@ def _encode(annotation: Annotation, path: Path) -> Iterator[int]:
         reformatter = VideoReformatter()
         start, pts = annotation.video.time(annotation.frames[0]), -1
         for done, (n, labels) in enumerate(annotation.numbered(), 1):
-            image = draw_masks(annotation.video.frame(n), labels)
+            image = draw_masks(annotation.video.frame(n), labels, palette)
             padded = np.pad(image, [(0, info.height % 2), (0, info.width % 2), (0, 0)], "edge")
             frame = reformatter.reformat(
                 av.VideoFrame.from_ndarray(padded, "rgb24"),
@@ -72,7 +73,7 @@ def _encode(annotation: Annotation, path: Path) -> Iterator[int]:
         output.mux(stream.encode())
 
 
-def draw_masks(image: Image, labels: Labels) -> Image:
+def draw_masks(image: Image, labels: Labels, palette: Image) -> Image:
     """A copy of the image with each object tinted, and outlined just inside its edge."""
     drawn = image.copy()
     thickness = max(1, round(max(labels.shape) / _PIXELS_PER_OUTLINE))
@@ -84,7 +85,7 @@ def draw_masks(image: Image, labels: Labels) -> Image:
         max(x - thickness, 0) : x + width + thickness,
     ]
     labels, pixels = labels[window], drawn[window]
-    colours = cv2.LUT(cv2.merge([labels] * 3), _COLOURS.reshape(256, 1, 3))
+    colours = cv2.LUT(cv2.merge([labels] * 3), palette)
     kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * thickness + 1,) * 2)
     edges = cv2.morphologyEx(labels, cv2.MORPH_GRADIENT, kernel)
     painted = cv2.copyTo(

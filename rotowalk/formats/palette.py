@@ -7,8 +7,12 @@ OBJECT_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#CC79A7", "#D55E0
 """Okabe and Ito's colours, which colour-blind people can tell apart. They repeat from object 8."""
 
 
-def object_colour(number: int) -> tuple[int, int, int]:
-    red, green, blue = bytes.fromhex(OBJECT_COLOURS[(number - 1) % len(OBJECT_COLOURS)][1:])
+def default_colour(number: int) -> str:
+    return OBJECT_COLOURS[(number - 1) % len(OBJECT_COLOURS)]
+
+
+def object_colour(number: int, chosen: str | None = None) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex((chosen or default_colour(number))[1:])
     return red, green, blue
 
 

@@ -29,6 +29,12 @@ def slic(lab: Floats, side: int, compactness: float) -> Ints:
     return _slic(planes, side, np.float32((compactness / side) ** 2), ITERATIONS)
 
 
+def for_painting(image: Image, side: int) -> Ints:
+    """Superpixels that hug edges, with no stray pixels for a person to clean up after."""
+    numbers = slic(to_lab(np.asarray(cv2.GaussianBlur(image, (3, 3), 0), np.uint8)), side, 8)
+    return np.asarray(cv2.medianBlur(numbers.astype(np.float32), 3), np.int32)
+
+
 @compiled
 def _slic(planes: Floats, side: int, spatial_weight: np.float32, iterations: int) -> Ints:
     _, height, width = planes.shape

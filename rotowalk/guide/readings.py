@@ -49,11 +49,11 @@ def take_readings(results: Iterable[tuple[int, Result]]) -> Readings:
     return np.array(rows, READING)
 
 
-def result_of(number: int, reading: Readings, mask: Mask) -> Result:
+def result_of(number: int, reading: Readings, mask: Mask, heat: bytes = b"") -> Result:
     """From an array of one reading."""
     names = "confidence", "uncertainty", "spot", "region", "wrong", "colour"
     sure, entropy, (x, y), region, wrong, colour = (reading[name][0].tolist() for name in names)
-    return Result(number, mask, sure, entropy, (x, y), Box(*region), wrong, tuple(colour))
+    return Result(number, mask, sure, entropy, (x, y), Box(*region), wrong, tuple(colour), heat)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,19 +6,31 @@ from rotowalk.arrays import Labels
 from rotowalk.keyframes import Keyframe
 from rotowalk.masks import Mask, paint
 
+type Computed = Iterable[tuple[int, float, Mask]]
+"""Each an object, its confidence and its mask."""
 
-def compose(
-    computed: Iterable[tuple[int, float, Mask]],
-    keyframes: Sequence[Keyframe],
-    width: int,
-    height: int,
-) -> Labels:
-    """From each (object, confidence, mask), and the keyframes, oldest first.
+
+def stacked(computed: Computed, keyframes: Sequence[Keyframe]) -> list[tuple[int, Mask]]:
+    """Each object and its mask, lowest first, given the keyframes oldest first.
 
     Where objects overlap, a keyframe beats a computed mask, the newer keyframe beats the older,
     and the more confident mask beats the less. An object with a keyframe has no other mask.
     """
     drawn = {keyframe.object: keyframe.mask for keyframe in keyframes}
     ordered = sorted(computed, key=lambda each: (each[1], each[0]))
-    layers = [(number, mask) for number, _, mask in ordered if number not in drawn]
-    return paint([*layers, *drawn.items()], width, height)
+    return [*((k, mask) for k, _, mask in ordered if k not in drawn), *drawn.items()]
+
+
+def compose(computed: Computed, keyframes: Sequence[Keyframe], width: int, height: int) -> Labels:
+    return paint(stacked(computed, keyframes), width, height)
+
+
+def visible(layers: Sequence[tuple[int, Mask]]) -> dict[int, Mask]:
+    """What shows of each of the stacked masks, at no cost for the rest of the frame."""
+    shown = {}
+    for place, (number, mask) in enumerate(layers):
+        for _, above in layers[place + 1 :]:
+            if mask.box.within(above.box).area:
+                mask -= above
+        shown[number] = mask
+    return shown

@@ -20,6 +20,8 @@ class Known:
     settled: Ranges = field(default_factory=list)
     """Frames that are not to be computed: the fresh, the locked and the absent."""
     reusable: Ranges = field(default_factory=list)
+    wanted: Ranges = field(default_factory=ranges.ALL.copy)
+    """Only these are computed, and the frames on the way to them from a keyframe."""
 
 
 class End(NamedTuple):
@@ -92,6 +94,14 @@ def _stretches(known: Known, frames: range) -> Iterator[Stretch]:
         # An absent object gives an engine nothing to follow, so the other end covers the stretch.
         if low and high and low.absent != high.absent:
             low, high = (None, high) if low.absent else (low, None)
+        asked = (ranges.among(run, *each) for each in ranges.intersect(known.wanted, [pair]))
+        if not (parts := [part for part in asked if part]):
+            continue
+        first, last, middle = parts[0][0], parts[-1][-1], run[len(run) // 2]
+        if low and (not high or last < middle):
+            run, high = ranges.among(run, run[0], last + 1), None
+        elif high and (not low or first > middle):
+            run, low = ranges.among(run, first, run[-1] + 1), None
         reusable = ranges.intersect(known.reusable, [(run[0], run[-1] + 1)])
         yield Stretch(run, low, high, tuple(reusable))
 

@@ -6,7 +6,7 @@ while an edit or a job has pinned an epoch in which it was the present one.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -24,21 +24,24 @@ BLOCK = 64
 """Frames in a block. Part of the stored form."""
 
 _END = np.dtype("<u4")
+_CONTENT = ChunkRow.readings, ChunkRow.masks, ChunkRow.heats
 
 
 @dataclass(frozen=True)
 class StoredResult:
-    """One object on one frame: a READING, and the bytes of its mask."""
+    """One object on one frame: a READING, and the bytes of its mask and of its heat."""
 
     reading: bytes
     mask: bytes
+    heat: bytes
 
     @classmethod
     def pack(cls, frame: int, result: Result) -> Self:
-        return cls(take_readings([(frame, result)]).tobytes(), result.mask.to_bytes())
+        return cls(take_readings([(frame, result)]).tobytes(), result.mask.to_bytes(), result.heat)
 
     def unpack(self, number: int) -> Result:
-        return result_of(number, np.frombuffer(self.reading, READING), Mask.from_bytes(self.mask))
+        reading = np.frombuffer(self.reading, READING)
+        return result_of(number, reading, Mask.from_bytes(self.mask), self.heat)
 
 
 type Block = dict[int, dict[int, StoredResult]]
@@ -75,17 +78,15 @@ def load(
     number: int | None = None,
     epoch: int | None = None,
 ) -> Block:
-    """A chunk's `masks` hold the offset at which each ends, and then the masks themselves."""
-    query = select(ChunkRow.object, ChunkRow.readings, ChunkRow.masks).order_by(ChunkRow.object)
+    query = select(ChunkRow.object, *_CONTENT).order_by(ChunkRow.object)
     which = _alive(session_id, number, epoch) & (ChunkRow.block == block)
     found: Block = defaultdict(dict)
     size = READING.itemsize
-    for k, stored, masks in db.execute(query.where(which)).all():
+    for k, stored, masks, heats in db.execute(query.where(which)).all():
         frames = np.frombuffer(stored, READING)["frame"].tolist()
-        ends = np.frombuffer(masks, _END, len(frames))
-        offsets = [ends.nbytes + end for end in (0, *ends.tolist())]
-        for i, (start, stop) in enumerate(pairwise(offsets)):
-            found[frames[i]][k] = StoredResult(stored[i * size : (i + 1) * size], masks[start:stop])
+        parts = (_split(each, len(frames)) for each in (masks, heats))
+        for i, (frame, mask, heat) in enumerate(zip(frames, *parts, strict=True)):
+            found[frame][k] = StoredResult(stored[i * size : (i + 1) * size], mask, heat)
     return found
 
 
@@ -130,7 +131,7 @@ def replace(
         _retire(
             db, session, present & (ChunkRow.born > source[1]) if source[0] == number else present
         )
-        columns = ChunkRow.session_id, ChunkRow.block, ChunkRow.readings, ChunkRow.masks
+        columns = ChunkRow.session_id, ChunkRow.block, *_CONTENT
         copies = select(*columns, literal(number), literal(session.epoch))
         copies = copies.where(_alive(session.id, *source), whole, ~present)
         names = [*(column.key for column in columns), "object", "born"]
@@ -167,7 +168,6 @@ def _write(
     _retire(db, session, _alive(session.id, number) & (ChunkRow.block == block))
     if not (ordered := [new[frame] for frame in sorted(new)]):
         return
-    ends = np.cumsum([len(result.mask) for result in ordered]).astype(_END)
     db.execute(
         insert(ChunkRow).values(
             session_id=session.id,
@@ -175,7 +175,8 @@ def _write(
             object=number,
             born=session.epoch,
             readings=b"".join(result.reading for result in ordered),
-            masks=b"".join([ends.tobytes(), *(result.mask for result in ordered)]),
+            masks=_joined([result.mask for result in ordered]),
+            heats=_joined([result.heat for result in ordered]),
         )
     )
 
@@ -183,3 +184,16 @@ def _write(
 def _retire(db: Transaction, session: SessionRow, which: ColumnElement[bool]) -> None:
     db.execute(delete(ChunkRow).where(which, ChunkRow.born == session.epoch))
     db.execute(update(ChunkRow).where(which).values(died=session.epoch))
+
+
+def _joined(parts: Sequence[bytes]) -> bytes:
+    """The offset at which each ends, and then the parts themselves."""
+    return b"".join([np.cumsum([*map(len, parts)]).astype(_END).tobytes(), *parts])
+
+
+def _split(joined: bytes | None, count: int) -> list[bytes]:
+    if joined is None:
+        return [b""] * count
+    ends = np.frombuffer(joined, _END, count)
+    offsets = [ends.nbytes + end for end in (0, *ends.tolist())]
+    return [joined[start:stop] for start, stop in pairwise(offsets)]

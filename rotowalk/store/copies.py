@@ -27,7 +27,7 @@ def mend(database: Database, video_id: str) -> None:
         JobRow.kind == JobKind.COPY,
         or_(JobRow.state != JobState.SUCCEEDED, JobRow.ended_at > time.time() - REST_SECONDS),
     )
-    due = select(VideoRow.id).filter_by(id=video_id, status=VideoStatus.READY, deleted=False)
+    due = select(VideoRow.id).filter_by(id=video_id, status=VideoStatus.READY, trashed_at=None)
     with database.reading() as db:
         if not db.scalar(due.where(~bars)):
             return

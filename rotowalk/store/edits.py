@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from rotowalk import ranges
 from rotowalk.keyframes import Prompt
@@ -9,13 +10,13 @@ from rotowalk.masks import Mask
 from rotowalk.planner.freshness import reach
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, log, tracks
-from rotowalk.store.changes import Change, Field
+from rotowalk.store.changes import TRAITS, Change, Field
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import Locked, NotFound, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, ObjectRow, SessionRow
+from rotowalk.store.tables import DrawingRow, SessionRow
 from rotowalk.store.tracks import Track
 
 
@@ -53,7 +54,7 @@ def mark(
             if ranges.containing(track.absent, frame) and frame in track.frames:
                 changes.append(Change.of_ranges(track, Field.ABSENT, here, []))
         else:
-            changes.append(Change.of_name(number, None, f"Object {number}"))
+            changes.append(Change.of_name(number, None, tracks.default_name(number)))
         changes.append(Change.of_keyframe(number, frame, old, drawing.store(db, session)))
     log.append(db, session, author, EditKind.MARK, changes, scopes)
     for track in known:
@@ -101,11 +102,17 @@ def unmark(db: Transaction, session: SessionRow, author: Author, frame: int, num
         tracks.set_freshness(db, session, number, track.freshness.voided(scope))
 
 
-def name(db: Transaction, session: SessionRow, author: Author, number: int, text: str) -> None:
-    """Rename an object, or create it."""
-    old = db.get(ObjectRow, (session.id, number))
-    change = Change.of_name(number, old.name if old else None, text)
-    log.append(db, session, author, EditKind.NAME, [change], {})
+def describe(
+    db: Transaction, session: SessionRow, author: Author, number: int, given: Mapping[str, Any]
+) -> None:
+    """Set an object's name or any of its TRAITS, and create it if it is new."""
+    found = tracks.of_session(db, session, number)
+    track, changes = found[0] if found else Track.new(number, range(0)), []
+    if "name" in given or not found:
+        old = track.name if found else None
+        changes.append(Change.of_name(number, old, given.get("name", track.name)))
+    changes += [Change.of_trait(track, field, given[field]) for field in TRAITS if field in given]
+    log.append(db, session, author, EditKind.NAME, changes, {})
 
 
 def remove(db: Transaction, session: SessionRow, author: Author, number: int) -> None:
@@ -116,12 +123,25 @@ def remove(db: Transaction, session: SessionRow, author: Author, number: int) ->
 
 
 def removal(track: Track) -> list[Change]:
-    fields = Field.LOCKED, Field.ABSENT, Field.DISMISSED
+    fields, blank = (Field.LOCKED, Field.ABSENT, Field.DISMISSED), Track.new(0, track.frames)
     return [
+        *(Change.of_trait(track, field, getattr(blank, field)) for field in TRAITS),
+        Change.of_frame_attributes(track, ranges.ALL[0], []),
         *(Change.of_keyframe(track.number, *each, None) for each in track.drawings.items()),
         *(Change.of_ranges(track, f, ranges.ALL[0], []) for f in fields if getattr(track, f)),
         Change.of_name(track.number, track.name, None),
     ]
+
+
+def pinned(db: Transaction, session: SessionRow, track: Track, scope: Ranges) -> dict[int, int]:
+    """A drawing of the surest computed mask in the scope, by its frame, if there is any."""
+    readings = chunks.readings(db, session.id, track.number)
+    readings = readings[ranges.holds(scope, readings["frame"]) & (readings["area"] > 0)]
+    if not readings.size:
+        return {}
+    frame = int(readings["frame"][readings["confidence"].argmax()])
+    stored = chunks.on_frame(db, session.id, frame, track.number)[track.number]
+    return {frame: Drawing(Mask.from_bytes(stored.mask)).store(db, session)}
 
 
 def check_unlocked(track: Track, pair: tuple[int, int]) -> None:

@@ -34,6 +34,11 @@ def frames(database: Database, job: JobRow) -> range:
         return range(*_plan(db, job).frames)
 
 
+def colours(database: Database, job: JobRow) -> dict[int, str]:
+    with database.reading() as db:
+        return {each["number"]: each["colour"] for each in _plan(db, job).objects if each["colour"]}
+
+
 def layers(database: Database, job: JobRow) -> Iterator[Layers]:
     """Those of each frame in order, read a block at a time."""
     assert job.session_id

@@ -53,15 +53,17 @@ class Guidance:
         order = np.argsort(frames)
         return frames[order], values[order]
 
-    def doubts(self, number: int, bins: int) -> list[float | None]:
-        """One less the lowest quality in each of at most `bins` equal stretches of the video.
+    def doubts(self, number: int, bins: int, shown: range) -> list[float | None]:
+        """One less the lowest quality in each of at most `bins` equal parts of some frames.
 
-        A stretch without an up-to-date mask has None.
+        A part without an up-to-date mask has None.
         """
-        bins = min(bins, self.frames)
+        bins = min(bins, len(shown))
         frames, values = self.qualities(number)
+        chosen = slice(*np.searchsorted(frames, [shown.start, shown.stop]))
         peaks = np.full(bins, -1.0)
-        np.maximum.at(peaks, frames * bins // max(self.frames, 1), 1 - values)
+        places = (frames[chosen] - shown.start) * bins // max(len(shown), 1)
+        np.maximum.at(peaks, places, 1 - values[chosen])
         return [peak if peak >= 0 else None for peak in peaks.round(3).tolist()]
 
 

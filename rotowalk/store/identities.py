@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from rotowalk import ranges
+from rotowalk import attributes, ranges
 from rotowalk.errors import BadInput
 from rotowalk.masks import MAX_OBJECT, Mask
-from rotowalk.planner.freshness import Freshness
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, layers, log, tracks
 from rotowalk.store.changes import Change, Field
 from rotowalk.store.chunks import BLOCK, StoredResult
 from rotowalk.store.database import Transaction
-from rotowalk.store.edits import Drawing, check_unlocked, removal
+from rotowalk.store.edits import Drawing, check_unlocked, pinned, removal
 from rotowalk.store.errors import Conflict, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.range_edits import Wanted, aligned
@@ -38,9 +37,10 @@ def split(
     new = new or min(set(range(1, MAX_OBJECT + 2)) - taken)
     if new in taken or new > MAX_OBJECT:
         raise Conflict(f"object {new} cannot be made: choose a free number from 1 to {MAX_OBJECT}")
-    blank = Track(new, f"Object {new}", track.frames, {}, [], [], [], [], Freshness())
+    blank = Track.new(new, track.frames)
     creation = [
         Change.of_name(new, None, blank.name),
+        Change.of_trait(blank, Field.CATEGORY, track.category),
         Change.of_ranges(blank, Field.ABSENT, ranges.ALL[0], ranges.ALL),
     ]
     both = track, replace(blank, absent=ranges.ALL)
@@ -62,7 +62,12 @@ def merge(db: Transaction, session: SessionRow, author: Author, numbers: tuple[i
             joint = Drawing(one | other).store(db, session)
             changes.append(Change.of_keyframe(ours.number, frame, ours.drawings.get(frame), joint))
     absent = ranges.intersect(ours.absent, theirs.absent)
-    changes += [Change.of_ranges(ours, Field.ABSENT, ranges.ALL[0], absent), *removal(theirs)]
+    said = attributes.overlaid(theirs.frame_attributes, ours.frame_attributes)
+    changes += [
+        Change.of_ranges(ours, Field.ABSENT, ranges.ALL[0], absent),
+        Change.of_frame_attributes(ours, ranges.ALL[0], said),
+        *removal(theirs),
+    ]
     given = tracks.snapshot(db, session, theirs.number, ours.absent)
     entry = log.append(
         db, session, author, EditKind.MERGE, changes, dict.fromkeys(numbers, ranges.ALL)
@@ -93,9 +98,9 @@ def _exchange(
         check_unlocked(ours, pair)
         # The person's word must be a keyframe, or the next tracking would take it back.
         given = {n: id_ for n, id_ in theirs.drawings.items() if n in inside}
-        drawings = given or _pinned(db, session, theirs, [pair])
+        drawings = given or pinned(db, session, theirs, [pair])
         kept = {n: id_ for n, id_ in ours.drawings.items() if n not in inside}
-        drawings |= kept or _pinned(db, session, ours, outside)
+        drawings |= kept or pinned(db, session, ours, outside)
         if not drawings:
             raise NotTracked(
                 f"object {ours.number} would be left without any mask: "
@@ -110,20 +115,10 @@ def _exchange(
             Change.of_ranges(ours, field, pair, getattr(theirs, field))
             for field in (Field.ABSENT, Field.DISMISSED)
         ]
+        changes.append(Change.of_frame_attributes(ours, pair, theirs.frame_attributes))
     entry = log.append(db, session, author, kind, changes, {t.number: [pair] for t in both})
     for ours, theirs in zip(both, reversed(entry.snapshots), strict=True):
         tracks.restore(db, session, ours.number, Snapshot(*theirs), entry.epoch or 0)
-
-
-def _pinned(db: Transaction, session: SessionRow, track: Track, scope: Ranges) -> dict[int, int]:
-    """A drawing of the surest computed mask in the scope, by its frame, if there is any."""
-    readings = chunks.readings(db, session.id, track.number)
-    readings = readings[ranges.holds(scope, readings["frame"]) & (readings["area"] > 0)]
-    if not readings.size:
-        return {}
-    frame = int(readings["frame"][readings["confidence"].argmax()])
-    stored = chunks.on_frame(db, session.id, frame, track.number)[track.number]
-    return {frame: Drawing(Mask.from_bytes(stored.mask)).store(db, session)}
 
 
 def _unite(db: Transaction, session: SessionRow, numbers: tuple[int, int], scope: Ranges) -> None:

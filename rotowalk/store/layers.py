@@ -1,16 +1,19 @@
 """What a session has on one frame: keyframes, and computed masks beneath them."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from sqlalchemy import select
 
 from rotowalk import ranges
 from rotowalk.arrays import Labels
+from rotowalk.heat import Heat
 from rotowalk.keyframes import Keyframe, Prompt
-from rotowalk.masks import Mask
-from rotowalk.planner.composing import compose
+from rotowalk.masks import Mask, paint
+from rotowalk.planner.composing import stacked
 from rotowalk.store import chunks
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
@@ -36,24 +39,48 @@ class Layers:
         parts += [bytes([number]) + mask for number, mask in self.drawn]
         return hashlib.blake2b(b"".join(parts), digest_size=12).hexdigest()
 
-    def compose(self, width: int, height: int) -> Labels:
+    def stacked(self) -> list[tuple[int, Mask]]:
         keyframes = [Keyframe(self.frame, k, Mask.from_bytes(mask)) for k, mask in self.drawn]
         results = (each.unpack(k) for k, each in self.computed.items())
-        return compose(
-            ((r.object, r.confidence, r.mask) for r in results), keyframes, width, height
-        )
+        return stacked(((r.object, r.confidence, r.mask) for r in results), keyframes)
+
+    def compose(self, width: int, height: int) -> Labels:
+        return paint(self.stacked(), width, height)
 
     def masks(self) -> dict[int, Mask]:
         """Each object's own, uncovered by others."""
-        packed = {k: each.mask for k, each in self.computed.items()} | dict(self.drawn)
-        return {k: Mask.from_bytes(mask) for k, mask in packed.items()}
+        return dict(self.stacked())
+
+    def heats(self) -> dict[int, Heat]:
+        """A keyframe has none, since it is not in doubt."""
+        packed = {k: each.heat for k, each in self.computed.items() if k not in dict(self.drawn)}
+        return {k: Heat.from_bytes(heat) for k, heat in packed.items() if heat}
+
+
+def on_frames(
+    db: Transaction, session_id: str, frames: range, number: int | None = None
+) -> list[Layers]:
+    """The layers of every object, or of one."""
+    query = (
+        select(KeyframeRow.frame, KeyframeRow.object, DrawingRow.mask)
+        .join(DrawingRow)
+        .where(KeyframeRow.session_id == session_id)
+        .where(KeyframeRow.frame >= frames.start, KeyframeRow.frame < frames.stop)
+        .order_by(DrawingRow.id)
+    )
+    drawn = defaultdict(list)
+    for frame, k, mask in db.execute(query):
+        if number in (None, k):
+            drawn[frame].append((k, mask))
+    found = []
+    for block, wanted in groupby(frames, lambda frame: frame // chunks.BLOCK):
+        computed = chunks.load(db, session_id, block, number)
+        found += [Layers(frame, computed[frame], drawn[frame]) for frame in wanted]
+    return found
 
 
 def on_frame(db: Transaction, session_id: str, frame: int, number: int | None = None) -> Layers:
-    """The layers of every object, or of one."""
-    drawings = _drawings(db, session_id, frame)
-    drawn = [(k, row.mask) for k, row in drawings.items() if number in (None, k)]
-    return Layers(frame, chunks.on_frame(db, session_id, frame, number), drawn)
+    return on_frames(db, session_id, range(frame, frame + 1), number)[0]
 
 
 def is_absent(db: Transaction, session_id: str, frame: int, number: int | None = None) -> bool:

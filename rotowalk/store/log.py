@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, plans, tracks
@@ -72,15 +72,9 @@ def append(
         epoch=chunks.pin(session) if scopes else None,
     )
     add(db, entry)
-    if scopes:
+    if scopes or any(change.field == Field.SETUP for change in changes):
         plans.discard(db, session)
     return entry
-
-
-def note_settings(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
-    """Undo passes over this entry."""
-    append(db, session, author, kind, [], {}, heads(db, session.id, session.revision))
-    plans.discard(db, session)
 
 
 def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
@@ -95,9 +89,6 @@ def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind
     changes = [Change(*change).reversed() for change in reversed(done.changes)]
     snapshots = [Snapshot(*each) for each in done.snapshots]
     append(db, session, author, kind, changes, {old.object: old.scope for old in snapshots}, after)
-    later = (EditRow.session_id == session.id) & (EditRow.revision > target)
-    if db.scalar(select(exists().where(later, EditRow.kind == EditKind.SETTINGS))):
-        snapshots = [old._replace(fresh=[], reusable=[]) for old in snapshots]
     for old in snapshots:
         tracks.restore(db, session, old.object, old, done.epoch or 0)
 
@@ -108,8 +99,8 @@ def _check(db: Transaction, session: SessionRow, seen: int, changes: Sequence[Ch
     later = select(EditRow.changes).filter_by(session_id=session.id).where(EditRow.revision > seen)
     for theirs in (Change(*change) for listed in db.scalars(later) for change in listed):
         if ours := next(filter(theirs.meets, changes), None):
-            where = f" on frame {max(theirs.start, ours.start)}" * (theirs.field != Field.NAME)
+            where = f" on frame {max(theirs.start, ours.start)}" * (theirs.stop > 0)
             raise EditConflict(
-                f"object {theirs.object} has changed{where} since revision {seen}: "
+                f"{theirs.subject} has changed{where} since revision {seen}: "
                 f"look at it again, and resend with revision {session.revision}"
             )

@@ -31,7 +31,13 @@ def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
             if not (is_hidden and row.object in shown)
         ],
         objects=[
-            (t.number, t.settled, t.freshness.reusable) for t in tracks.of_session(db, session)
+            {
+                "number": track.number,
+                "colour": track.colour,
+                "settled": track.settled,
+                "reusable": track.freshness.reusable,
+            }
+            for track in tracks.of_session(db, session)
         ],
         frames=[frames.start, frames.stop, frames.step],
         epoch=chunks.pin(session),

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, ClassVar, Protocol
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 
 class Topic(StrEnum):
@@ -26,6 +26,13 @@ class PictureQuestion(Question):
     max_side: int | None
 
 
+class SuperpixelQuestion(Question):
+    """Answered with each pixel's number as a little-endian uint16, deflated."""
+
+    topic = Topic.OUTLINE
+    side: int
+
+
 class OutlineQuestion(Question):
     """Answered with the bytes of a mask."""
 
@@ -35,6 +42,9 @@ class OutlineQuestion(Question):
     prompt: dict[str, Any]
     ahead: bool = False
     """No click has come yet: the worker gets ready for one, and answers with nothing."""
+
+
+AnyQuestion = TypeAdapter[Question](PictureQuestion | SuperpixelQuestion | OutlineQuestion)
 
 
 class Runner(Protocol):

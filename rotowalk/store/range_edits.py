@@ -1,11 +1,12 @@
-"""What a person can say of a range of an object's frames: absent, locked, or not worth a look."""
+"""The edits of a range of one object's frames."""
 
-from rotowalk import ranges
+from rotowalk import attributes, ranges
+from rotowalk.attributes import FrameAttribute
 from rotowalk.errors import FrameOutOfRange
 from rotowalk.store import chunks, log, tracks
 from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction
-from rotowalk.store.edits import check_unlocked
+from rotowalk.store.edits import check_unlocked, pinned
 from rotowalk.store.errors import Conflict, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.states import EditKind
@@ -44,22 +45,58 @@ def set_absent(
     tracks.clear(db, session, number, [pair] if on else ranges.intersect(track.absent, [pair]))
 
 
+def clear(
+    db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted
+) -> None:
+    """Leave a range as if it had never been marked or tracked. The masks around it stay."""
+    track = tracks.get(db, session, number)
+    pair = aligned(track, wanted)
+    check_unlocked(track, pair)
+    gone = {n: id_ for n, id_ in track.drawings.items() if pair[0] <= n < pair[1]}
+    changes = [Change.of_keyframe(number, *each, None) for each in gone.items()]
+    changes.append(Change.of_ranges(track, Field.ABSENT, pair, []))
+    if gone and len(gone) == len(track.drawings):
+        kept = pinned(db, session, track, ranges.subtract(ranges.ALL, [pair]))
+        changes += [Change.of_keyframe(number, n, None, id_) for n, id_ in kept.items()]
+    log.append(db, session, author, EditKind.CLEAR, changes, {number: [pair]})
+    tracks.clear(db, session, number, [pair])
+
+
 def set_locked(
     db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted, on: bool
 ) -> None:
-    """Locked masks are final as they are, even those that were stale."""
+    """Locked masks are final as they are, even those that were stale. Frames without stay free."""
     track = tracks.get(db, session, number)
-    pair = aligned(track, wanted)
+    pair, locked = aligned(track, wanted), []
     if on:
-        pair = aligned(track, (pair[0], min(pair[1], track.frames.stop)))
         frames = chunks.readings(db, session.id, number)["frame"].tolist()
         stored = ranges.of_frames(filter(track.frames.__contains__, frames), session.step)
-        if missing := track.covered(ranges.subtract([pair], track.barriers, stored)):
+        covered = aligned(track, (pair[0], min(pair[1], track.frames.stop)))
+        locked = ranges.intersect(ranges.union(track.barriers, stored), [covered])
+        if not locked:
             raise NotTracked(
-                f"object {number} has no mask to lock on frame {missing[0][0]}: propagate first"
+                f"object {number} has no mask to lock on frame {pair[0]}: propagate first"
             )
-    change = Change.of_ranges(track, Field.LOCKED, pair, [pair] * on)
+    change = Change.of_ranges(track, Field.LOCKED, pair, locked)
     log.append(db, session, author, EditKind.LOCK, [change], {number: [pair]})
+
+
+def set_attribute(
+    db: Transaction,
+    session: SessionRow,
+    author: Author,
+    number: int,
+    wanted: Wanted,
+    said: tuple[str, str | None],
+) -> None:
+    """Give a name a value on these frames, or with None take it off them."""
+    track, (name, value) = tracks.get(db, session, number), said
+    pair = aligned(track, wanted)
+    new = attributes.without(track.frame_attributes, name, pair)
+    if value is not None:
+        new.append(FrameAttribute(name, value, *pair))
+    change = Change.of_frame_attributes(track, pair, new)
+    log.append(db, session, author, EditKind.ATTRIBUTE, [change], {})
 
 
 def dismiss(db: Transaction, session: SessionRow, author: Author, frame: int, number: int) -> None:

@@ -1,14 +1,15 @@
 """A session is one annotation of one video."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
+from rotowalk import ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, check_engine
-from rotowalk.errors import BadInput, FrameOutOfRange, NoKeyframe
+from rotowalk.errors import BadInput, FrameOutOfRange
 from rotowalk.planner.freshness import Freshness
-from rotowalk.store import jobs, log, propagations, tracks, videos
+from rotowalk.store import jobs, log, tracks, videos
+from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import Locked, NotFound
 from rotowalk.store.pages import Paging
@@ -66,19 +67,18 @@ def configure(
     known = tracks.of_session(db, session)
     if new.grid != old.grid and (locked := [track for track in known if track.locked]):
         raise Locked(f"object {locked[0].number} has locked frames: unlock them to choose others")
-    for name, value in asdict(new).items():
-        setattr(session, name, value)
-    if new.grid == old.grid and replace(new, start=old.start, stop=old.stop) == old:
-        log.note_settings(db, session, author, EditKind.RANGE)
+    after = {name: value for name, value in asdict(new).items() if value != getattr(old, name)}
+    changes = [Change(0, Field.SETUP, 0, 0, {name: getattr(old, name) for name in after}, after)]
+    if new.grid == old.grid and after.keys() <= {"start", "stop"}:
+        log.append(db, session, author, EditKind.RANGE, changes, {})
         return
-    log.note_settings(db, session, author, EditKind.SETTINGS)
+    scopes = {track.number: ranges.ALL for track in known}
+    log.append(db, session, author, EditKind.SETTINGS, changes, scopes)
     for track in known:
         tracks.set_freshness(db, session, track.number, Freshness())
-    for job in jobs.unfinished(db, JobRow.session_id == session.id, JobRow.kind != JobKind.EXPORT):
+    preparing = JobRow.kind.in_([JobKind.GRAPH, JobKind.DOWNLOAD])
+    for job in jobs.unfinished(db, JobRow.session_id == session.id, preparing):
         jobs.cancel(db, job)
-        if job.kind == JobKind.PROPAGATE:
-            with suppress(NoKeyframe):
-                propagations.request(db, session)
     _get_ready(db, session)
 
 
@@ -101,7 +101,7 @@ def resume_download(db: Transaction, session: SessionRow) -> None:
 def get(db: Transaction, session_id: str, *, lock: bool = False) -> SessionRow:
     """Whoever changes anything of a session locks its row first."""
     session = db.get(SessionRow, session_id, with_for_update=lock)
-    if session is None or session.deleted:
+    if session is None or session.trashed_at is not None:
         raise NotFound(f"there is no session with the id {session_id!r}")
     return session
 
@@ -110,14 +110,7 @@ def page(
     db: Transaction, paging: Paging, video_id: str | None
 ) -> tuple[list[SessionRow], str | None]:
     of_video = [SessionRow.video_id == video_id] if video_id else []
-    return paging.fetch(db, SessionRow, ~SessionRow.deleted, *of_video)
-
-
-def delete(db: Transaction, session: SessionRow) -> None:
-    """Hide it at once. The sweeper then frees its storage bit by bit."""
-    session.deleted = True
-    for job in jobs.unfinished(db, JobRow.session_id == session.id):
-        jobs.cancel(db, job)
+    return paging.fetch(db, SessionRow, SessionRow.trashed_at.is_(None), *of_video)
 
 
 def _get_ready(db: Transaction, session: SessionRow) -> None:

@@ -29,6 +29,15 @@ class JobState(StrEnum):
 UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
 
 
+class Stage(StrEnum):
+    """How far the work on a session has come."""
+
+    EMPTY = "empty"
+    MARKED = "marked"
+    TRACKING = "tracking"
+    TRACKED = "tracked"
+
+
 class EditKind(StrEnum):
     MARK = "mark"
     UNMARK = "unmark"
@@ -38,6 +47,8 @@ class EditKind(StrEnum):
     DISMISS = "dismiss"
     LOCK = "lock"
     ABSENCE = "absence"
+    CLEAR = "clear"
+    ATTRIBUTE = "attribute"
     SWAP = "swap"
     SPLIT = "split"
     MERGE = "merge"

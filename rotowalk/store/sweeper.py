@@ -10,10 +10,11 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_, update
 
-from rotowalk.store import blobs, jobs, receipts
+from rotowalk.store import blobs, jobs, receipts, trash
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.store import Store
 from rotowalk.store.tables import (
+    AppraisalRow,
     ChunkRow,
     CredentialRow,
     DrawingRow,
@@ -42,6 +43,7 @@ def sweep(store: Store) -> None:
     now = time.time()
     _delete(store, CredentialRow, CredentialRow.expires_at < now)
     _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
+    _empty_trash(store)
     _purge_sessions(store)
     _purge_videos(store)
     _delete_blobs(store)
@@ -61,6 +63,15 @@ def _take_back_jobs(store: Store) -> None:
             jobs.lose(db, job, "stopped making progress")
 
 
+def _empty_trash(store: Store) -> None:
+    with store.reading() as db:
+        if not trash.expired(db, 1):
+            return
+    with store.writing() as db:
+        for item in trash.expired(db, BATCH):
+            trash.destroy(db, item)
+
+
 def _purge_sessions(store: Store) -> None:
     with store.reading() as db:
         deleted = db.scalars(select(SessionRow.id).where(SessionRow.deleted)).all()
@@ -71,7 +82,7 @@ def _purge_sessions(store: Store) -> None:
                 blobs.expire(db, blobs.export_key(job_id))
         of_session = select(JobRow.id).filter_by(session_id=session_id)
         _delete(store, PlanRow, PlanRow.job_id.in_(of_session))
-        for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow:
+        for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow, AppraisalRow:
             _delete(store, table, table.session_id == session_id)
         _delete(store, SessionRow, SessionRow.id == session_id)
 

@@ -17,6 +17,7 @@ Id = Annotated[str, mapped_column(primary_key=True, default=new_id)]
 Now = Annotated[float, mapped_column(default=time.time)]
 Count = Annotated[int, mapped_column(default=0)]
 Flag = Annotated[bool, mapped_column(default=False, index=True)]
+Moment = Annotated[float | None, mapped_column(index=True)]
 Pairs = Annotated[list[Any], mapped_column(JSON, default=list)]
 SessionKey = Annotated[str, mapped_column(ForeignKey("sessions.id"), primary_key=True)]
 JobKey = Annotated[str, mapped_column(ForeignKey("jobs.id"), primary_key=True)]
@@ -65,6 +66,8 @@ class VideoRow(Row):
     id: Mapped[Id]
     project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"))
     name: Mapped[str]
+    folded_name: Mapped[str]
+    """As a search compares it."""
     status: Mapped[str]
     error: Mapped[str | None]
     frames: Mapped[Count]
@@ -74,7 +77,9 @@ class VideoRow(Row):
     ended_early: Mapped[bool] = mapped_column(default=False)
     job_id: Mapped[str] = mapped_column(default=new_id)
     created_at: Mapped[Now]
+    trashed_at: Mapped[Moment]
     deleted: Mapped[Flag]
+    """It has left the trash for good, and waits for the sweeper."""
     frame_index: Mapped[bytes | None] = mapped_column(deferred=True)
 
 
@@ -96,7 +101,9 @@ class SessionRow(Row):
     saves: Mapped[Count]
     """How many times computed masks have been saved."""
     created_at: Mapped[Now]
+    trashed_at: Mapped[Moment]
     deleted: Mapped[Flag]
+    """It has left the trash for good, and waits for the sweeper."""
 
 
 class EditRow(Row):
@@ -140,6 +147,11 @@ class ObjectRow(Row):
     session_id: Mapped[SessionKey]
     number: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    category: Mapped[str | None]
+    colour: Mapped[str | None]
+    attributes: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    frame_attributes: Mapped[list[Any]] = mapped_column(JSON, default=list)
+    """Each `attributes.FrameAttribute`, as a list."""
     locked: Mapped[Pairs]
     absent: Mapped[Pairs]
     dismissed: Mapped[Pairs]
@@ -172,6 +184,21 @@ class ChunkRow(Row):
     """The epochs in which it was written and replaced."""
     readings: Mapped[bytes]
     masks: Mapped[bytes]
+    heats: Mapped[bytes | None]
+
+
+class AppraisalRow(Row):
+    """What the guide last made of a session. It can always be worked out again."""
+
+    __tablename__ = "appraisals"
+    session_id: Mapped[SessionKey]
+    version: Mapped[int]
+    """Rises with each edit, each save of masks, and each frame that is read."""
+    stage: Mapped[str]
+    quality: Mapped[float | None]
+    worth: Mapped[float] = mapped_column(index=True)
+    """The score of its best suggestion."""
+    suggestions: Mapped[list[Any]] = mapped_column(JSON, deferred=True)
 
 
 class JobRow(Row):
@@ -183,6 +210,8 @@ class JobRow(Row):
     session_id: Mapped[str | None] = mapped_column(ForeignKey("sessions.id"), index=True)
     revision: Mapped[Count]
     """The revision of the session that it works from."""
+    scope: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    """[object, ranges] for each that a propagation was asked for. Without it, it does all."""
     setting: Mapped[str | None]
     masks: Mapped[int] = mapped_column(BigInteger, default=0)
     seconds: Mapped[float] = mapped_column(default=0)
@@ -210,7 +239,7 @@ class PlanRow(Row):
     keyframes: Mapped[list[Any]] = mapped_column(JSON)
     """[frame, object, drawing id], oldest first."""
     objects: Mapped[list[Any]] = mapped_column(JSON)
-    """[object, its settled ranges, its reusable ones]."""
+    """For each, its `number` and `colour`, and its `settled` and `reusable` ranges."""
     frames: Mapped[list[int]] = mapped_column(JSON)
     """Start, stop and step."""
     epoch: Mapped[int]

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from sqlalchemy import select
 
 from rotowalk import ranges
+from rotowalk.attributes import FrameAttribute
 from rotowalk.planner.freshness import Freshness
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, videos
@@ -31,6 +32,15 @@ class Track:
     dismissed: Ranges
     computed: Ranges
     freshness: Freshness
+    category: str | None = None
+    colour: str | None = None
+    """As #RRGGBB, if the person has chosen one."""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    frame_attributes: Sequence[FrameAttribute] = ()
+
+    @classmethod
+    def new(cls, number: int, frames: range) -> Track:
+        return cls(number, default_name(number), frames, {}, [], [], [], [], Freshness())
 
     @property
     def keyframes(self) -> Sequence[int]:
@@ -51,6 +61,10 @@ class Track:
     @property
     def stale(self) -> Ranges:
         return self.covered(ranges.subtract(self.computed, self.settled))
+
+    @property
+    def outdated(self) -> bool:
+        return bool(self.stale)
 
     @property
     def untracked(self) -> Ranges:
@@ -74,6 +88,10 @@ class Snapshot(NamedTuple):
     reusable: Ranges
 
 
+def default_name(number: int) -> str:
+    return f"Object {number}"
+
+
 def of_session(db: Transaction, session: SessionRow, number: int | None = None) -> list[Track]:
     marked = select(KeyframeRow.object, KeyframeRow.frame, KeyframeRow.drawing_id)
     marked = marked.filter_by(session_id=session.id).order_by(KeyframeRow.frame)
@@ -95,6 +113,10 @@ def of_session(db: Transaction, session: SessionRow, number: int | None = None) 
             dismissed=ranges.union(row.dismissed),
             computed=ranges.union(row.computed),
             freshness=Freshness(ranges.union(row.fresh), ranges.union(row.reusable)),
+            category=row.category,
+            colour=row.colour,
+            attributes=row.attributes,
+            frame_attributes=[*map(FrameAttribute._make, row.frame_attributes)],
         )
         for row in db.scalars(objects)
     ]

@@ -1,9 +1,11 @@
 """Uploaded videos, and what ingest has learned of them."""
 
+import unicodedata
+
 from sqlalchemy import update
 
 from rotowalk.errors import FrameOutOfRange
-from rotowalk.store import blobs, jobs
+from rotowalk.store import blobs
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.errors import NotFound, NotReady, VideoFailed
 from rotowalk.store.pages import Paging
@@ -28,7 +30,8 @@ def abandon_uploads(db: Transaction) -> None:
 def create(db: Transaction, video_id: str, project_id: str, name: str) -> VideoRow:
     """Make a video of a finished upload, and queue its ingest."""
     blobs.keep(db, blobs.video_key(video_id))
-    video = VideoRow(id=video_id, project_id=project_id, name=name, status=VideoStatus.PROCESSING)
+    video = VideoRow(id=video_id, project_id=project_id, status=VideoStatus.PROCESSING)
+    rename(video, name)
     add(db, video)
     add(db, JobRow(id=video.job_id, kind=JobKind.INGEST, state=JobState.QUEUED, video_id=video_id))
     return video
@@ -36,7 +39,7 @@ def create(db: Transaction, video_id: str, project_id: str, name: str) -> VideoR
 
 def get(db: Transaction, video_id: str) -> VideoRow:
     video = db.get(VideoRow, video_id)
-    if video is None or video.deleted:
+    if video is None or video.trashed_at is not None:
         raise NotFound(f"there is no video with the id {video_id!r}")
     return video
 
@@ -72,24 +75,29 @@ def frames_of(db: Transaction, session: SessionRow) -> range:
     return range(session.start, min(session.stop or count, count), session.step)
 
 
-def page(db: Transaction, paging: Paging) -> tuple[list[VideoRow], str | None]:
-    return paging.fetch(db, VideoRow, ~VideoRow.deleted)
+def page(db: Transaction, paging: Paging, search: str = "") -> tuple[list[VideoRow], str | None]:
+    """Those whose names hold each word of the search, in any case."""
+    words = (
+        VideoRow.folded_name.contains(word, autoescape=True) for word in _folded(search).split()
+    )
+    return paging.fetch(db, VideoRow, VideoRow.trashed_at.is_(None), *words)
 
 
-def publish(db: Transaction, video_id: str, index: VideoIndex, status: VideoStatus) -> None:
-    """Make the frames of an index readable."""
-    video, info = get(db, video_id), index.info
+def rename(video: VideoRow, name: str) -> None:
+    video.name, video.folded_name = name, _folded(name)
+
+
+def publish(db: Transaction, video_id: str, index: VideoIndex, status: VideoStatus) -> VideoRow:
+    """Make the frames of an index readable. A video is read to its end even in the trash."""
+    video, info = db.get_one(VideoRow, video_id), index.info
     # An ingest that starts again must not take back frames that people may have labelled.
     if status == VideoStatus.READY or info.frames > video.frames:
         video.status, video.frame_index = status, index.to_bytes()
         video.frames, video.width, video.height = info.frames, info.width, info.height
         video.fps, video.ended_early = info.fps, info.ended_early
+    return video
 
 
-def delete(db: Transaction, video: VideoRow) -> None:
-    """Hide it and its sessions at once. The sweeper then frees their storage bit by bit."""
-    video.deleted = True
-    db.execute(update(SessionRow).where(SessionRow.video_id == video.id).values(deleted=True))
-    for job in jobs.unfinished(db, JobRow.video_id == video.id):
-        jobs.cancel(db, job)
-    blobs.expire(db, blobs.video_key(video.id))
+def _folded(text: str) -> str:
+    """A Mac's file names spell accented letters otherwise than its keyboard does."""
+    return unicodedata.normalize("NFKC", text).casefold()

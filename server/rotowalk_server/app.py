@@ -17,7 +17,17 @@ from rotowalk.store.store import Store
 from rotowalk.store.sweeper import sweep
 from rotowalk_server import problems
 from rotowalk_server.gate import API, Gate
-from rotowalk_server.routes import accounts, edits, jobs, objects, results, sessions, videos
+from rotowalk_server.routes import (
+    accounts,
+    edits,
+    guidance,
+    jobs,
+    masks,
+    objects,
+    sessions,
+    trash,
+    videos,
+)
 from rotowalk_server.schemas import Health
 from rotowalk_web import STATIC_DIR
 
@@ -42,8 +52,9 @@ def create_app(store: Store, runner: Runner) -> FastAPI:
 
     app.include_router(accounts.open_router, prefix=API)
     bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
-    for module in accounts, videos, sessions, edits, objects, results, jobs:
-        app.include_router(module.router, prefix=API, dependencies=[bearer])
+    modules = accounts, videos, sessions, edits, objects, masks, guidance, jobs, trash
+    for router in *(module.router for module in modules), guidance.queue_router:
+        app.include_router(router, prefix=API, dependencies=[bearer])
 
     @app.get("/healthz")
     async def get_health() -> Health:

@@ -2,16 +2,17 @@
 
 import math
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from rotowalk import keyframes, ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
+from rotowalk.formats.palette import default_colour
 from rotowalk.masks import MAX_OBJECT, Box, Mask
 from rotowalk.store import estimates, jobs, log, sessions, tracks
 from rotowalk.store.database import Transaction
-from rotowalk.store.states import JobKind, JobState, VideoStatus
+from rotowalk.store.states import JobKind, JobState, Stage, VideoStatus
 
 Name = Annotated[
     str,
@@ -57,6 +58,27 @@ class User(Answer):
     name: str
 
 
+class Job(Answer):
+    id: str
+    kind: JobKind
+    state: JobState
+    done: int
+    total: int
+    error: str | None
+    video_id: str
+    session_id: str | None
+    format: str | None
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class Standing(Answer):
+    session_id: str
+    stage: Stage
+    quality: float | None = Field(description="That its masks are expected to have, once tracked.")
+    job: Job | None = Field(description="While it is being tracked.")
+
+
 class Video(Answer):
     id: str
     project_id: str
@@ -70,20 +92,7 @@ class Video(Answer):
     error: str | None
     job_id: str = Field(description="The job that reads it.")
     created_at: datetime
-
-
-class Job(Answer):
-    id: str
-    kind: JobKind
-    state: JobState
-    done: int
-    total: int
-    error: str | None
-    video_id: str
-    session_id: str | None
-    format: str | None
-    created_at: datetime
-    ended_at: datetime | None
+    work: Standing | None = Field(None, description="How far its newest session has come.")
 
 
 class NewSession(Body):
@@ -118,14 +127,43 @@ class Engine(Answer):
     description: str
 
 
+class FrameAttribute(Answer):
+    name: str
+    value: str
+    start: int
+    stop: int
+
+
 class Object(Answer):
     number: int
     name: str
+    category: str | None = Field(description="Its class.")
+    colour: str | None = Field(description="As #RRGGBB: the chosen one, or else its number's.")
+    attributes: dict[str, str]
+    frame_attributes: list[FrameAttribute]
     keyframes: list[int]
+    outdated: bool = Field(description="Some of its masks are stale.")
+
+    @model_validator(mode="after")
+    def _coloured(self) -> Self:
+        self.colour = self.colour or default_colour(self.number)
+        return self
 
 
 class Naming(Body):
     name: Name
+
+
+class Description(Body):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    category: Name | None = Field(None, description="Its class.")
+    colour: Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")] | None = None
+    attributes: dict[Name, Name] = Field({}, max_length=100, description="All that it has.")
+
+    def given(self) -> dict[str, object]:
+        return self.model_dump(exclude_unset=True, exclude=None if self.name else {"name"})
 
 
 class Estimate(Answer):
@@ -225,8 +263,16 @@ class Split(Body):
     other: ObjectNumber | None = Field(None, description="Its number; by default the first free.")
 
 
-class Propagation(Body):
-    """Brings every object up to date."""
+class Attribute(Stretch):
+    name: Name
+    value: Name | None = Field(description="With null, the name is taken off these frames.")
+
+
+class Propagation(Stretch):
+    """By default, it brings every object up to date on every frame."""
+
+    objects: list[ObjectNumber] | None = Field(None, max_length=MAX_OBJECT)
+    stale: bool = Field(False, description="Only where an edit has outdated masks.")
 
 
 class Suggestion(Answer):
@@ -238,6 +284,12 @@ class Suggestion(Answer):
     score: float = Field(description="From 0 to 1. Higher is more worth a click.")
     reason: str
     quality: float = Field(description="The mask's expected IoU with the truth.")
+
+
+class QueuedSuggestion(Suggestion):
+    session_id: str
+    video_id: str
+    video_name: str
 
 
 class Summary(Answer):
@@ -271,7 +323,41 @@ class Lane(Answer):
 
 class Timeline(Answer):
     frames: int
+    start: int
+    stop: int = Field(description="With `start`, the frames that the bins divide.")
     objects: list[Lane]
+
+
+class Heat(Answer):
+    box: tuple[int, int, int, int]
+    levels: list[list[int]] = Field(description="Rows stretched over the box. 15 is surely wrong.")
+
+
+class ObjectMask(Answer):
+    object: int
+    box: tuple[int, int, int, int] = Field(description="x0, y0, x1, y1, without the far edges.")
+    runs: list[int] = Field(description="By rows of the box: lengths outside and inside, by turns.")
+    heat: Heat | None
+
+
+class FrameMasks(Answer):
+    frame: int
+    masks: list[ObjectMask]
+
+
+class Path(Answer):
+    frames: list[int]
+    x: list[float]
+    y: list[float] = Field(description="With `x`, the centre of its box on each of those frames.")
+    speed: list[float | None] = Field(description="The highest on the way, in pixels a frame.")
+
+
+class Trashed(Answer):
+    id: str
+    kind: Literal["video", "session"]
+    name: str = Field(description="The video's, for a session too.")
+    deleted_at: datetime
+    expires_at: datetime
 
 
 class Format(Answer):

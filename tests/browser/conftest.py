@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from rotowalk.formats.mask_png import write_labels
 from tests.browser.editor import Editor, client_of
 from tests.clips import moving_shapes, write_video
 from tests.needs import need
@@ -31,6 +32,8 @@ def api(site):
     with client_of(site) as client:
         for video in client.get("/videos").json()["items"]:
             client.delete(f"/videos/{video['id']}").raise_for_status()
+        for item in client.get("/trash").json()["items"]:
+            client.delete(f"/trash/{item['id']}").raise_for_status()
         yield client
 
 
@@ -42,11 +45,11 @@ def expected_errors():
 
 @pytest.fixture
 def new_page(browser, expected_errors):
-    """Opens a page in a browser profile of its own."""
+    """Opens a page, by default in a browser profile of its own."""
     errors, pages = [], []
 
-    def open_page(**options):
-        page = browser.new_page(viewport=WINDOW, **options)
+    def open_page(context=None, **options):
+        page = (context or browser.new_context(viewport=WINDOW, **options)).new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
@@ -55,7 +58,7 @@ def new_page(browser, expected_errors):
 
     yield open_page
     for page in pages:
-        page.close()
+        page.context.close()
     assert [e for e in errors if not any(re.search(known, e) for known in expected_errors)] == []
 
 
@@ -73,13 +76,24 @@ def library(new_page, site, api):
 
 
 @pytest.fixture
-def edit(library, api, tmp_path):
-    """Opens the editor on a video of these images."""
+def add_video(api, tmp_path):
+    """Puts a video of these images in the library, with a session that is quick to track."""
 
-    def open_editor(images, name="clip.mp4", **options):
+    def add(images, name="clip.mp4"):
         content = write_video(tmp_path / "clip.mp4", images, options={"crf": "12"}).read_bytes()
         video = api.post("/videos", params={"name": name}, content=content).json()
         eventually(lambda: api.get(f"/videos/{video['id']}").json()["status"] != "processing")
+        api.post("/sessions", json={"video_id": video["id"], "quality": "fast"}).raise_for_status()
+
+    return add
+
+
+@pytest.fixture
+def edit(library, api, add_video):
+    """Opens the editor on a video of these images."""
+
+    def open_editor(images, name="clip.mp4", **options):
+        add_video(images, name)
         page = library(**options)
         page.get_by_role("link", name=name).click()
         return Editor(page, api)
@@ -101,3 +115,14 @@ def truth(shapes):
 @pytest.fixture
 def editor(edit, shapes):
     return edit(shapes[0])
+
+
+@pytest.fixture
+def tracked(editor, truth):
+    """The editor, with both objects tracked from frame 0."""
+    editor.api.put(f"{editor.session}/keyframes/0", content=write_labels(truth[0]))
+    editor.page.reload()
+    editor.expect_lane("1 keyframe", 2)
+    editor.track()
+    editor.expect_lane("24 up to date", 2)
+    return editor

@@ -35,7 +35,7 @@ class Editor:
 
     def __init__(self, page, api):
         self.page, self.api = page, api
-        self.canvas = page.locator("rw-stage canvas")
+        self.canvas = page.locator("rw-stage canvas").first
         self.counter = page.get_by_label("Frame", exact=True)
         self.status = page.locator(".save-status")
         expect(self.canvas).to_have_accessible_name(re.compile(r"Frame \d+"))
@@ -47,12 +47,18 @@ class Editor:
         return self.api.get(path).raise_for_status().json()
 
     def pixels(self):
-        """The canvas as RGBA. It is transparent around the picture."""
+        """The stage's canvases as one RGBA picture. It is transparent around the picture."""
         url = self.canvas.evaluate(
             """async (canvas) => {
                 await new Promise(requestAnimationFrame);
                 await new Promise(requestAnimationFrame);
-                return canvas.toDataURL();
+                const both = canvas.cloneNode();
+                const context = both.getContext("2d");
+                context.filter = canvas.style.filter || "none";
+                context.drawImage(canvas, 0, 0);
+                context.filter = "none";
+                context.drawImage(canvas.nextSibling, 0, 0);
+                return both.toDataURL();
             }"""
         )
         return labels_of(base64.b64decode(url.split(",")[1]))
@@ -103,7 +109,24 @@ class Editor:
             self.page.wait_for_timeout(100)
         assert state == "succeeded"
         expect(self.page.get_by_role("progressbar", name="Tracking")).to_be_hidden()
-        expect(self.page.locator(".lane .stale")).to_have_count(0)
+        expect(self.page.get_by_role("img", name=re.compile(" stale"))).to_have_count(0)
+
+    def lane(self, number=1):
+        """Its accessible name says what it shows."""
+        return self.page.locator(".lane canvas").nth(number - 1)
+
+    def expect_lane(self, words, number=1):
+        expect(self.lane(number)).to_have_accessible_name(re.compile(words))
+
+    def go_to(self, frame):
+        self.press("g", *str(frame), "Enter")
+        self.expect_frame(frame)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
 
     def saved_labels(self, frame):
         self.wait_until_saved()

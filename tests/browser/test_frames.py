@@ -15,8 +15,9 @@ CELL = 4
 RECORD = """(canvas, [x, width, rows]) => {
     window.refreshes = [];
     const record = () => {
-        const context = canvas.getContext("2d");
-        const lines = rows.map((y) => [...context.getImageData(x, y, width, 1).data]);
+        const lines = [canvas, canvas.nextSibling].map((layer, place) => [
+            ...layer.getContext("2d").getImageData(x, rows[place], width, 1).data,
+        ]);
         refreshes.push([Number(document.getElementById("frame-number").value), ...lines]);
         requestAnimationFrame(record);
     };
@@ -68,7 +69,7 @@ def test_picture_mask_and_counter_agree_while_scrubbing_and_playing(editor):
         path = f"{editor.session}/keyframes/{frame}"
         editor.api.put(path, content=write_labels(labels)).raise_for_status()
     editor.page.reload()
-    expect(editor.page.locator(".lane .keyframe")).to_have_count(FRAMES)
+    editor.expect_lane(f"{FRAMES} keyframes")
     expect(editor.canvas).to_have_accessible_name("Frame 0")
     rows = [int(editor.on_canvas(0, y)[1]) for y in (20, 100)]
     editor.canvas.evaluate(RECORD, [int(editor.corner[0]), int(160 * editor.scale), rows])
@@ -83,21 +84,27 @@ def test_picture_mask_and_counter_agree_while_scrubbing_and_playing(editor):
     editor.expect_frame(5)
     editor.press("Space")
     editor.expect_frame(FRAMES - 1)
+    expect(editor.button("Play or pause")).to_have_attribute("aria-pressed", "false")
+    once = editor.page.evaluate("refreshes.length")
+    editor.press(">", ">", "Space")
+    editor.page.wait_for_function(f"() => refreshes.slice({once}).some(([n]) => n > 20 && n < 39)")
+    editor.expect_frame(FRAMES - 1)
 
-    seen = set()
+    seen = []
     for counter, bits, cells in editor.page.evaluate("refreshes"):
         red, green, _, _ = np.reshape(cells, (-1, 4)).T
         orange = np.flatnonzero(red > green)
         assert read_number(np.reshape(bits, (1, -1, 4))[..., :3]) == counter
         assert int(np.median(orange) / editor.scale / CELL) == counter
-        seen.add(counter)
-    assert seen >= set(range(5, FRAMES - 1))
+        seen.append(counter)
+    assert set(seen[:once]) >= set(range(5, FRAMES - 1))
+    assert set(seen[once:]) <= {*range(0, FRAMES, 4), FRAMES - 1}
 
 
 def test_a_slow_answer_for_an_earlier_frame_does_not_win(editor):
     held = []
-    editor.page.route(re.compile("/frames/10$"), lambda route: held.append(route))
-    with editor.page.expect_request(re.compile("/frames/10$")):
+    editor.page.route(re.compile(r"/frames/10\?"), lambda route: held.append(route))
+    with editor.page.expect_request(re.compile(r"/frames/10\?")):
         editor.press("v")
     editor.press("v")
     assert number_on_screen(editor) == int(editor.counter.input_value())

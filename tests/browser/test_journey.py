@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.editor import Editor, iou, labels_of, middle
 from tests.clips import write_video
+from tests.processes import eventually
 
 
 def download(page, button):
@@ -65,7 +66,7 @@ def test_masks_arrive_during_tracking_and_stay_when_it_is_stopped(edit, shapes):
     assert iou(editor.saved_labels(1) == 1, truth[1] == 1) > 0.75
 
 
-def test_one_key_goes_to_the_suggested_frame_object_and_spot(edit, shapes):
+def test_one_key_zooms_to_a_suggestion_and_tracking_follows_a_click_there(edit, shapes):
     images, truth = shapes
     # Object 2 fades into the ground, which must leave the engine in doubt.
     faded = [image.copy() for image in images]
@@ -83,19 +84,27 @@ def test_one_key_goes_to_the_suggested_frame_object_and_spot(edit, shapes):
     expect(rows).to_have_count(len(suggestions))
     expect(rows.first).to_contain_text(f"Frame {best['frame']}")
 
+    fitted = editor.page.locator(".zoom").inner_text()
     editor.press(str(3 - best["object"]), "s")
     editor.expect_frame(best["frame"])
     chosen = editor.page.get_by_role("list", name="Objects").get_by_role("button", pressed=True)
     expect(chosen).to_contain_text(f"Object {best['object']}")
     expect(editor.page.locator("rw-callout")).to_contain_text(best["reason"], ignore_case=True)
-    rows, columns = np.nonzero((editor.pixels() == 255).all(axis=2))
-    sight = np.array([columns.mean(), rows.mean()])
-    assert np.abs(sight - editor.on_canvas(best["x"], best["y"])).max() < 4
+    expect(editor.page.locator(".zoom")).not_to_have_text(fitted)
 
-    editor.click(*middle(truth[best["frame"]] == best["object"]))
-    expect(editor.page.locator(".lane .stale").first).to_be_visible()
-    editor.track()
-    assert best["frame"] in editor.saved_objects()[best["object"] - 1]["keyframes"]
+    # The sight is the only pure white on the stage. A click on it lands on the spot.
+    rows, columns = np.nonzero((editor.pixels() == 255).all(axis=2))
+    first_job = editor.get(editor.session)["job"]["id"]
+    editor.page.mouse.click(*editor.origin + np.array([columns.mean(), rows.mean()]))
+    [point] = editor.saved_prompts(best["frame"])[0]["points"]
+    assert max(abs(point[axis] - best[axis]) for axis in "xy") <= 1
+
+    eventually(lambda: editor.get(editor.session)["job"]["id"] != first_job)
+    eventually(lambda: editor.get(f"{editor.session}/quality")["untracked"] == 0)
+    quality = editor.get(f"{editor.session}/quality")["quality"]
+    expect(editor.page.get_by_role("progressbar", name="Expected quality")).to_have_js_property(
+        "value", quality
+    )
 
 
 def test_one_key_confirms_a_suggestion_and_another_dismisses_one(editor, truth):
@@ -104,7 +113,7 @@ def test_one_key_confirms_a_suggestion_and_another_dismisses_one(editor, truth):
     editor.click(*middle(truth[0] == 2))
     expect(editor.page.get_by_role("banner")).to_contain_text(re.compile(r"About \d+ s to track"))
     editor.track()
-    expect(editor.page.locator("rw-suggestions")).to_contain_text(re.compile(r"quality 9\d%"))
+    expect(editor.page.locator("rw-suggestions")).to_contain_text(re.compile(r"quality9\d\.\d%"))
     first, second, *_ = editor.get(f"{editor.session}/suggestions")["items"]
     rows = editor.page.get_by_role("list", name="Suggestions").get_by_role("listitem")
     expect(rows.first).to_contain_text(f"Frame {first['frame']}")
@@ -118,4 +127,4 @@ def test_one_key_confirms_a_suggestion_and_another_dismisses_one(editor, truth):
     assert editor.saved_objects()[first["object"] - 1]["keyframes"] == [0, first["frame"]]
     left = {(s["frame"], s["object"]) for s in editor.get(f"{editor.session}/suggestions")["items"]}
     assert not left & {(each["frame"], each["object"]) for each in (first, second)}
-    expect(editor.page.locator(".lane .stale")).to_have_count(0)
+    assert not any(each["outdated"] for each in editor.saved_objects())

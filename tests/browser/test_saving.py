@@ -99,3 +99,26 @@ def test_leaving_for_the_library_right_after_a_click_keeps_it(editor, truth):
     editor.page.get_by_role("link", name="clip.mp4").click()
     expect(editor.page.get_by_role("list", name="Objects")).to_contain_text("Keyframe")
     assert editor.session in editor.page.url
+
+
+def test_edits_outlast_a_closed_tab_and_an_expired_sign_in(editor, new_page, site, expected_errors):
+    expected_errors.append("status of 401")
+    context = editor.page.context
+    context.clear_cookies()
+    editor.press("b")
+    editor.click(20, 100)
+    editor.press("q")
+    editor.click(60, 40)
+    expect(editor.status).to_have_text("2 edits not saved yet")
+    editor.page.close()
+
+    page = new_page(context)
+    page.goto(site.url)
+    expect(page.get_by_role("main")).to_contain_text("2 edits will be saved once you are signed in")
+    new_page(context).goto(site.sign_in_link)
+    for each in context.pages:
+        each.wait_for_function("() => !Object.keys(localStorage).some((k) => k.includes('edit.'))")
+
+    # Both tabs have sent both edits.
+    assert editor.get(editor.session)["revision"] == 2
+    assert len(editor.get(f"{editor.session}/keyframes/0")["items"][0]["points"]) == 1

@@ -10,15 +10,16 @@ def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
 
     page.get_by_role("button", name="Tracking settings").click()
     dialog = page.get_by_role("dialog", name="Tracking settings")
+    dialog.get_by_text("Advanced").click()
     expect(dialog.get_by_role("radio", name="focus")).to_be_checked()
     expect(dialog.get_by_role("button", name="Apply")).to_be_disabled()
-    dialog.get_by_role("radio", name="Fast", exact=True).check()
+    dialog.get_by_role("radio", name="Balanced").check()
     dialog.get_by_role("checkbox", name="Refine").check()
     dialog.get_by_role("button", name="Apply").click()
 
-    expect(page.locator(".lane .stale")).to_have_count(1)
+    editor.expect_lane("23 stale")
     session = editor.get(editor.session)
-    assert (session["quality"], session["refine"]) == ("fast", True)
+    assert (session["quality"], session["refine"]) == ("balanced", True)
     assert session["objects"][0]["keyframes"] == [0]
     editor.track()
     assert iou(editor.saved_labels(20) == 1, truth[20] == 1) > 0.9
@@ -26,8 +27,9 @@ def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
     page.reload()
     editor.expect_frame(0)
     editor.press(",")
+    dialog.get_by_text("Advanced").click()
     expect(dialog.get_by_role("checkbox", name="Refine")).to_be_checked()
-    expect(dialog.get_by_role("radio", name="Fast", exact=True)).to_be_checked()
+    expect(dialog.get_by_role("radio", name="Balanced")).to_be_checked()
 
 
 def test_the_editor_keeps_to_the_frames_that_the_session_covers(editor, truth):

@@ -1,11 +1,11 @@
-import base64
-
 import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from rotowalk.formats.mask_png import write_labels
 from tests.browser.editor import iou, middle
+from tests.processes import eventually
 
 ROWS, COLUMNS = np.mgrid[:120, :160]
 
@@ -115,18 +115,98 @@ def test_zooming_keeps_the_pixel_under_the_pointer(editor, truth):
     assert [(point["x"], point["y"]) for point in points] == [(x, y), (x + 2, y)]
 
 
-@pytest.mark.parametrize("row_filter", ["NONE", "SUB", "UP", "AVG", "PAETH"])
-def test_a_png_of_any_row_filter_gives_its_exact_numbers(library, row_filter):
-    numbers = np.random.default_rng(0).integers(0, 256, (90, 131), np.uint8)
-    option = [cv2.IMWRITE_PNG_FILTER, getattr(cv2, f"IMWRITE_PNG_FILTER_{row_filter}")]
-    png = cv2.imencode(".png", numbers, option)[1]
-    png[25] = 3  # OpenCV writes no palettes, but grey rows are laid out like indexed ones.
-    values = library().evaluate(
-        """async (text) => {
-            const { readIndexedPng } = await import("./static/masks/png.js");
-            const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-            return [...(await readIndexedPng(bytes.buffer)).values];
-        }""",
-        base64.b64encode(png.tobytes()).decode(),
+def test_the_snapping_brush_stops_at_the_objects_edge(editor, truth):
+    rows, columns = np.nonzero(truth[0] == 1)
+    x = middle(truth[0] == 1)[0]
+    top, bottom = rows[columns == x][[2, -3]]
+    editor.press("k", "[")
+    editor.drag((x, top), (x, bottom))
+    editor.page.wait_for_function(
+        "() => document.querySelector('.standing').textContent == 'Keyframe'"
     )
-    assert values == numbers.ravel().tolist()
+    painted = editor.saved_labels(0) == 1
+    assert painted[top : bottom + 1, x].all()
+    assert (truth[0][painted] == 1).mean() > 0.9
+    assert painted.sum() > 0.3 * len(rows)
+
+
+def test_polygons_add_and_erase_and_one_left_unfinished_is_kept(editor):
+    editor.press("p")
+    for corner in (10, 10), (70, 10), (150, 100):
+        editor.click(*corner)
+    editor.press("Backspace")
+    for corner in (70, 60), (10, 60), (10, 10):
+        editor.click(*corner)
+    editor.click(30, 30, button="right")
+    editor.click(50, 30)
+    editor.click(50, 50)
+    editor.press("f")
+    editor.expect_frame(1)
+    expected = (ROWS > 10) & (ROWS < 60) & (COLUMNS > 10) & (COLUMNS < 70)
+    expected &= ~((ROWS > 30) & (COLUMNS < 50) & (COLUMNS > ROWS))
+    wrong = ((editor.saved_labels(0) == 1) ^ expected).astype(np.uint8)
+    assert not cv2.erode(wrong, np.ones((2, 2), np.uint8)).any()
+
+
+def test_holes_are_filled_and_specks_removed_but_a_protected_object_is_left_alone(editor):
+    labels = np.zeros((120, 160), np.uint8)
+    labels[10:70, 10:70] = labels[100:103, 100:103] = 1
+    labels[20:30, 20:30], labels[40:50, 40:50] = 0, 2
+    editor.api.put(f"{editor.session}/keyframes/0", content=write_labels(labels))
+    editor.expect_lane("1 keyframe", 2)
+    editor.press("Shift+P", "j", "Shift+J", "b")
+    editor.click(45, 45)
+    labels[20:30, 20:30], labels[100:103, 100:103] = 1, 0
+    assert np.array_equal(editor.saved_labels(0), labels)
+    editor.press("Shift+P")
+    editor.click(45, 45)
+    assert editor.saved_labels(0)[45, 45] == 1
+
+
+def test_keys_alone_can_draw_a_box(editor):
+    editor.press(
+        "w", "Shift+ArrowUp", "Enter", *["Shift+ArrowRight", "Shift+ArrowDown"] * 8, "Enter"
+    )
+    x0, y0, x1, y1 = editor.saved_prompts(0)[0]["box"]
+    assert (x0, y0) == (80, 60)
+    assert min(x1 - x0, y1 - y0) >= 32 / editor.scale - 1
+
+
+def test_a_pen_paints_and_its_other_end_erases_while_a_touchpad_pans(editor):
+    tools = editor.page.context.new_cdp_session(editor.page)
+    editor.press("b")
+    for kind, place in ("mousePressed", 30), ("mouseMoved", 130), ("mouseReleased", 130):
+        x, y = editor.on_page(place, 60)
+        pen = {"x": x, "y": y, "button": "left", "clickCount": 1, "pointerType": "pen"}
+        tools.send("Input.dispatchMouseEvent", {"type": kind, **pen})
+    editor.page.mouse.wheel(round(20 * editor.scale), 0)
+    editor.pixels()
+    x, y = editor.on_page(60, 60)
+    for kind in "pointerdown", "pointerup":  # Chromium's protocol has no eraser.
+        end = {"clientX": x, "clientY": y, "button": 5, "pointerId": 1, "pointerType": "pen"}
+        editor.page.locator("canvas.overlay").dispatch_event(kind, end)
+    assert editor.saved_labels(0)[60, [60, 80, 100]].tolist() == [1, 0, 1]
+
+
+def test_how_things_look_can_be_changed_and_the_bare_frame_seen(tracked, truth):
+    editor, inside = tracked, middle(truth[5] == 2)
+    editor.go_to(5)
+    filled = editor.pixels()
+    editor.page.keyboard.down("z")
+    bare, plain = editor.pixels(), editor.colour_at(*inside)
+    editor.page.keyboard.up("z")
+    assert np.array_equal(editor.pixels(), filled)
+    assert (editor.colour_at(*inside) != plain).any()
+
+    editor.press("Shift+O")
+    outlined = editor.pixels()
+    assert (editor.colour_at(*inside) == plain).all()
+    assert not np.array_equal(outlined, bare)
+    editor.press("u")
+    eventually(lambda: not np.array_equal(editor.pixels(), outlined))
+    editor.press("h", "2", "h")
+    assert np.array_equal(editor.pixels(), bare)
+
+    editor.button("Opacity, brightness and contrast").click()
+    editor.page.get_by_role("slider", name="Brightness").fill("0.5")
+    assert np.abs(editor.colour_at(*inside) - plain / 2).max() <= 1

@@ -66,7 +66,7 @@ def test_a_lost_copy_is_made_again_after_a_rest_and_not_for_a_thumbnail(post, vi
     post.store.cache.clear()
     assert read_number(ask_for_picture(post, video.id, 41)) == 41
     monkeypatch.setattr(copies, "REST_SECONDS", -1)
-    ask_for_picture(post, video.id, 41, max_side=80)
+    ask_for_picture(post, video.id, 0, max_side=80)
     assert states(post, video) == ["succeeded"]
     for n in 41, 42:
         ask_for_picture(post, video.id, n)

@@ -7,7 +7,7 @@ from tests.service.api import iou, ok, refused
 
 def test_a_mask_makes_keyframes_for_the_objects_that_it_shows(api, clip, session):
     refused(api.get(f"{session}/masks/3"), 404, "not_found")
-    assert api.get(f"{session}/masks/3?missing=empty").status_code == 204
+    assert api.read(f"{session}/masks", start=0, stop=24)["items"] == []
 
     response = api.draw(session, 3, clip.labels[3])
     assert response.headers["etag"] == '"1"'

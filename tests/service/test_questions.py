@@ -3,7 +3,7 @@
 import pytest
 
 from rotowalk.errors import FrameOutOfRange
-from rotowalk.store import videos
+from rotowalk.store import trash, videos
 from rotowalk.store.errors import NotFound
 from tests.service.works import ask_for_picture, ingested
 
@@ -13,6 +13,6 @@ def test_an_error_keeps_its_kind_on_the_way_from_the_worker(post, clip):
     with pytest.raises(FrameOutOfRange, match="0 to 23"):
         ask_for_picture(post, video.id, 24)
     with post.store.writing() as db:
-        videos.delete(db, videos.get(db, video.id))
+        trash.put(db, videos.get(db, video.id))
     with pytest.raises(NotFound, match="no video"):
         ask_for_picture(post, video.id, 0)

@@ -46,23 +46,14 @@ def test_settings_that_are_the_same_or_are_refused_change_nothing(api, session):
     assert api.read(session) == before
 
 
-def test_undo_and_redo_pass_over_a_change_of_settings(api, session, clip):
-    ok(api.draw(session, 0, clip.labels[0]))
-    ok(api.patch(session, json={"refine": True}))
-    undone = ok(api.post(f"{session}/undo"))
-    assert (undone["objects"], undone["refine"], undone["can_undo"]) == ([], True, False)
-    ok(api.patch(session, json={"refine": False}))
-    assert len(ok(api.post(f"{session}/redo"))["objects"]) == 2
-
-
-def test_a_change_of_settings_supersedes_a_running_propagation(api, long_clip):
+def test_a_running_propagation_starts_over_with_new_settings(api, long_clip):
     video = api.upload(long_clip.file)
     session = api.session(video, engine="harmonic")
     ok(api.draw(session, 0, long_clip.labels[0]))
-    older = api.job_when(api.propagate(session), lambda job: job["done"])
+    begun = api.job_when(api.propagate(session), lambda job: job["done"])
 
-    newer = ok(api.patch(session, json={"quality": "fast"}))["job"]
+    ok(api.patch(session, json={"quality": "fast"}))
 
-    assert api.read(f"/jobs/{older['id']}")["state"] == "cancelled"
-    assert api.succeeded(newer)["done"] == 299
+    assert api.succeeded(begun)["done"] >= begun["done"] + 299
+    assert api.lanes(session)[1]["fresh"] == [[0, 300]]
     api.delete(f"/videos/{video['id']}")

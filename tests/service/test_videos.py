@@ -52,7 +52,7 @@ def test_lists_come_newest_first_a_page_at_a_time(api, clip):
     second = api.read("/sessions", video_id=video["id"], limit=2, cursor=first["next_cursor"])
     assert [item["id"] for item in first["items"] + second["items"]] == made[::-1]
     assert second["next_cursor"] is None
-    assert api.read("/videos", limit=1)["items"] == [video]
+    assert api.read("/videos", limit=1)["items"] == [api.read(f"/videos/{video['id']}")]
     assert [job["kind"] for job in api.read("/jobs", session_id=made[0])["items"]] == ["download"]
 
 
@@ -71,5 +71,6 @@ def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, servi
     assert api.delete(f"/videos/{video['id']}").status_code == 204
     for path in session, f"/videos/{video['id']}", f"/jobs/{export['id']}/result":
         refused(api.get(path), 404, "not_found")
+    assert api.delete(f"/trash/{video['id']}").status_code == 204
     gone = {video["id"], export["id"]}
     eventually(lambda: not gone & {path.name for path in service.data.glob("blobs/*/*")})

@@ -15,6 +15,7 @@ from rotowalk.store import (
     propagations,
     sessions,
     tracks,
+    trash,
     videos,
 )
 from rotowalk.store.harvests import Harvest
@@ -60,9 +61,9 @@ class Bench:
         with self.store.writing() as db:
             return jobs.claim(db, job.id, "worker", 60)
 
-    def begin(self):
+    def begin(self, scope=None):
         """A claimed propagation, and the frames that it has to do."""
-        job = self.claim(self.do(propagations.request))
+        job = self.claim(self.do(propagations.request, scope))
         with self.store.writing() as db:
             start = propagations.start(db, jobs.renew(db, job, 60))
         return job, sorted(n for turn in start.plan.turns for each in turn for n in each.frames)
@@ -111,6 +112,13 @@ class Bench:
             ).drawings.items():
                 packed[n] = db.get(DrawingRow, drawing).mask
         return {n: mask for n in sorted(packed) if (mask := Mask.from_bytes(packed[n]))}
+
+    def delete(self, video=False):
+        """The session or its video, for good."""
+        with self.store.writing() as db:
+            item = videos.get(db, self.video) if video else sessions.get(db, self.session)
+            trash.put(db, item)
+            trash.destroy(db, item)
 
     def count(self, table):
         with self.store.reading() as db:

@@ -1,7 +1,7 @@
 import pytest
 
 from rotowalk.planner.running import Checkpoint
-from rotowalk.store import jobs, propagations, sessions, videos
+from rotowalk.store import jobs, propagations, videos
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 from rotowalk.store.sweeper import sweep
 from rotowalk.store.tables import PlanRow
@@ -70,7 +70,7 @@ def test_a_propagation_goes_on_from_a_cancelled_one_unless_a_keyframe_has_change
 
 def test_a_cancelled_propagations_plan_goes_with_its_session(bench):
     cancel_halfway(bench)
-    bench.do(sessions.delete)
+    bench.delete()
     sweep(bench.store)
     assert not bench.count(PlanRow)
 
@@ -93,3 +93,21 @@ def test_a_propagation_waits_for_its_video_and_fails_with_it(bench):
         assert not jobs.waiting(db, JobKind.PROPAGATE, 1)
         jobs.end(db, jobs.get(db, video.job_id), JobState.FAILED, "it is too long")
         assert jobs.get(db, job.id).error == "the video could not be read: it is too long"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [((60, 70), range(51, 70)), ((20, 30), range(20, 50)), ((120, 140), range(120, 150))],
+)
+def test_a_range_is_tracked_from_the_nearer_keyframe_and_no_further(bench, wanted, expected):
+    for frame, number in (50, 1), (150, 1), (0, 2):
+        bench.mark(frame, number)
+    assert bench.begin({1: [wanted]})[1] == list(expected)
+
+
+def test_a_running_propagation_takes_in_a_further_range_and_then_everything(bench):
+    bench.mark(0)
+    job, _ = bench.begin({1: [(0, 10)]})
+    for scope, last in ({1: [(15, 20)]}, 19), (None, 199):
+        again, frames = bench.begin(scope)
+        assert (again.id, frames) == (job.id, list(range(1, last + 1)))

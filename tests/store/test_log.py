@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,13 +11,23 @@ from rotowalk.store.errors import Conflict, EditConflict, NotFound, NothingToRev
 from rotowalk.store.states import EditKind
 from tests.store.bench import Bench, dot
 
+TRAITS = [{"name": "a"}, {"category": "fly", "colour": "#010203"}, {"attributes": {"sex": "f"}}]
+
 number, frame = st.integers(1, 2), st.sampled_from([0, 10, 64, 70, 190])
 wanted = st.tuples(frame, st.sampled_from([None, 12, 64, 130]))
 both = st.sampled_from([(1, 2), (2, 1), (1, 3)])
 action = st.one_of(
     st.tuples(st.just(edits.mark), frame, number.map(lambda k: {k: edits.Drawing(dot(k))})),
     st.tuples(st.sampled_from([edits.unmark, edits.confirm, range_edits.dismiss]), frame, number),
-    st.tuples(st.just(edits.name), number, st.sampled_from("ab")),
+    st.tuples(st.just(edits.describe), number, st.sampled_from(TRAITS)),
+    st.tuples(st.just(range_edits.clear), number, wanted),
+    st.tuples(
+        st.just(range_edits.set_attribute),
+        number,
+        wanted,
+        st.tuples(st.just("pose"), st.sampled_from(["up", "down", None])),
+    ),
+    st.tuples(st.just(sessions.configure), st.sampled_from([{"quality": "best"}, {"stop": 150}])),
     st.tuples(st.just(edits.remove), number),
     st.tuples(
         st.sampled_from([range_edits.set_absent, range_edits.set_locked]),
@@ -32,12 +43,12 @@ action = st.one_of(
 
 def state(bench):
     return [
-        (t.number, t.name, t.drawings, t.locked, t.absent, t.dismissed, t.untracked, bench.masks(k))
+        (replace(t, computed=[], freshness=None), t.untracked, bench.masks(k))
         for k, t in bench.tracks().items()
     ]
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(action, min_size=4, max_size=8))
 def test_undo_and_redo_bring_back_exactly_what_there_was_however_it_was_tracked_since(
     store, actions
@@ -63,15 +74,26 @@ def test_undo_and_redo_bring_back_exactly_what_there_was_however_it_was_tracked_
         bench.edit(log.reverse, EditKind.REDO)
 
 
-def test_masks_that_undo_brings_back_are_stale_if_the_settings_have_changed_since(bench):
+def test_undoing_a_change_of_settings_brings_back_the_settings_and_their_masks(bench):
     bench.mark(0)
     bench.propagate(row=1)
-    bench.mark(100)
     bench.edit(sessions.configure, {"quality": "best"})
     bench.propagate(row=2)
     bench.edit(log.reverse, EditKind.UNDO)
-    assert bench.masks(1)[150] == dot(150, 1)
-    assert bench.tracks()[1].stale == [(1, 200)]
+    assert bench.do(lambda _, session: session.quality) == "fast"
+    assert (bench.masks(1)[150], bench.tracks()[1].stale) == (dot(150, 1), [])
+
+
+def test_changes_to_different_settings_or_traits_do_not_conflict(bench):
+    bench.mark(0)
+    for edit, *one, other, same in [
+        (sessions.configure, {"quality": "best"}, {"refine": True}, {"quality": "balanced"}),
+        (edits.describe, 1, {"category": "a"}, {"colour": "#000000"}, {"category": "b"}),
+    ]:
+        bench.edit(edit, *one, seen=1)
+        bench.edit(edit, *one[:-1], other, seen=1)
+        with pytest.raises(EditConflict):
+            bench.edit(edit, *one[:-1], same, seen=1)
 
 
 def test_an_edit_of_a_range_conflicts_with_later_changes_within_it(bench):
@@ -98,7 +120,7 @@ def test_an_edit_conflicts_only_with_later_changes_to_its_object_and_frame(bench
     bench.mark(5, 1)
     bench.mark(6, 1, seen=0)
     bench.mark(5, 2, seen=0)
-    bench.edit(edits.name, 1, "fly", seen=1)
+    bench.edit(edits.describe, 1, {"name": "fly"}, seen=1)
     with pytest.raises(EditConflict, match="object 1 has changed on frame 5"):
         bench.mark(5, 1, seen=0)
     with pytest.raises(EditConflict):

@@ -2,7 +2,7 @@ import pytest
 
 from rotowalk.engines.engine import Result
 from rotowalk.planner.stretches import End
-from rotowalk.store import edits, estimates, exports, jobs, propagations, sessions, tracks, videos
+from rotowalk.store import edits, estimates, exports, jobs, propagations, sessions, tracks
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.errors import Expired, NotTracked
 from rotowalk.store.guidance import Guidance
@@ -120,7 +120,12 @@ def test_the_guide_sees_only_fresh_masks(bench):
     bench.propagate()
     bench.mark(150)
     guidance = bench.do(Guidance.load)
-    assert [doubt and doubt > 0 for doubt in guidance.doubts(1, 4)] == [True, True, None, 0]
+    assert [doubt and doubt > 0 for doubt in guidance.doubts(1, 4, range(FRAMES))] == [
+        True,
+        True,
+        None,
+        0,
+    ]
     assert max(suggestion.frame for suggestion in guidance.guide.suggestions()) < 99
 
 
@@ -174,12 +179,11 @@ def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp
     finished_export(bench)
     unfinished = bench.do(exports.request, "davis")
 
-    bench.do(sessions.delete)
+    bench.delete()
     sweep(bench.store)
     assert tables_in_use() == {"users", "projects", "videos", "jobs", "expiries"}
 
-    with bench.store.writing() as db:
-        videos.delete(db, videos.get(db, bench.video))
+    bench.delete(video=True)
     sweep(bench.store)
     assert not list(tmp_path.glob("blobs/*/*"))
     assert bench.store.cache.within(bench.video).get("graph") is None

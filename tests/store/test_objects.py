@@ -75,9 +75,31 @@ def test_no_edit_changes_a_locked_mask(two, edit):
 
 def test_only_masks_that_there_are_can_be_locked_or_confirmed(bench):
     bench.mark(0)
-    for edit in (range_edits.set_locked, 1, (0, 5), True), (edits.confirm, 1, 1):
+    for edit in (range_edits.set_locked, 1, (1, 5), True), (edits.confirm, 1, 1):
         with pytest.raises(NotTracked, match="frame 1"):
             bench.edit(*edit)
+    bench.edit(range_edits.set_locked, 1, (0, None), True)
+    assert bench.tracks()[1].locked == [(0, 1)]
+
+
+def test_clearing_a_range_with_the_only_keyframe_keeps_the_masks_around_it(two):
+    two.edit(range_edits.clear, 1, (0, 50))
+    track = two.tracks()[1]
+    assert (track.keyframes, track.untracked) == ([50], [(0, 50)])
+    assert two.masks(1) == {n: dot(n) for n in range(50, FRAMES)}
+
+
+def test_attributes_of_frames_have_one_value_there_and_go_with_the_masks(two):
+    two.edit(range_edits.set_attribute, 1, (10, 100), ("pose", "up"))
+    two.edit(range_edits.set_attribute, 1, (40, 60), ("pose", "down"))
+    two.edit(range_edits.set_attribute, 1, (90, None), ("pose", None))
+    two.edit(identities.swap, (1, 2), (50, None))
+    assert [track.frame_attributes for track in two.tracks().values()] == [
+        [("pose", "down", 40, 50), ("pose", "up", 10, 40)],
+        [("pose", "down", 50, 60), ("pose", "up", 60, 90)],
+    ]
+    two.edit(identities.merge, (1, 2))
+    assert two.tracks()[1].frame_attributes[0] == ("pose", "down", 40, 60)
 
 
 def test_a_swap_exchanges_the_masks_and_makes_keyframes_so_that_it_lasts(two):

@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,7 +18,14 @@ from rotowalk.errors import RotowalkError
 from rotowalk.store import copies
 from rotowalk.store.errors import WorkerFailed
 from rotowalk.store.prompts import load_prompt
-from rotowalk.store.questions import OutlineQuestion, PictureQuestion, Question, Topic
+from rotowalk.store.questions import (
+    AnyQuestion,
+    OutlineQuestion,
+    PictureQuestion,
+    Question,
+    SuperpixelQuestion,
+    Topic,
+)
 from rotowalk.video.pictures import encode_jpeg
 from rotowalk.video.reading import open_video
 from rotowalk.video.seekable import SeekableCopy, jumps_are_slow
@@ -68,6 +76,11 @@ class OpenVideo:
             self._video, self._engines = longer, {}
         if isinstance(question, PictureQuestion):
             return encode_jpeg(self._picture(question), question.max_side)
+        if isinstance(question, SuperpixelQuestion):
+            from rotowalk.graph.superpixels import for_painting  # Numba is slow to import.
+
+            numbers = for_painting(self._video.frame(question.frame), question.side)
+            return zlib.compress(numbers.astype("<u2").tobytes(), 1)
         assert isinstance(question, OutlineQuestion)
         prompt = load_prompt(question.prompt)
         if not question.ahead:
@@ -98,17 +111,17 @@ class OpenVideo:
         if self._copy:
             if (image := self._copy.frame(question.frame)) is not None:
                 return image
-            if question.max_side is None:  # A thumbnail is no sign that anyone works on the video.
+            if question.frame:  # A thumbnail is no sign that anyone works on the video.
                 copies.mend(self._post.store, self._id)
         return self._video.frame(question.frame)
 
 
 def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
     """Answer for as long as the process lives."""
-    pictures = replace(post, second=True), PictureQuestion, lines[Topic.PICTURE]
+    pictures = replace(post, second=True), Topic.PICTURE, lines[Topic.PICTURE]
     threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
     warm_up(post, DEFAULT_ENGINE)
-    _attend_line(post, OutlineQuestion, lines[Topic.OUTLINE])
+    _attend_line(post, Topic.OUTLINE, lines[Topic.OUTLINE])
 
 
 def read_reply(reply: bytes) -> bytes:
@@ -126,13 +139,13 @@ def _family(kind: type[RotowalkError]) -> Iterator[type[RotowalkError]]:
         yield from _family(child)
 
 
-def _attend_line(post: Post, kind: type[Question], line: Line) -> None:
+def _attend_line(post: Post, topic: Topic, line: Line) -> None:
     opened: dict[str, OpenVideo] = {}
     try:
         while True:
             if message := line.receive(1):
                 with post.limited(post.store.settings.lease_seconds):
-                    reply = _reply(post, opened, kind.model_validate_json(message))
+                    reply = _reply(post, opened, AnyQuestion.validate_json(message))
                 line.reply(reply)
             for rank, video_id in enumerate(sorted(opened, key=lambda key: -opened[key].used)):
                 if rank >= OPEN_VIDEOS or time.monotonic() - opened[video_id].used > IDLE_SECONDS:
@@ -140,7 +153,7 @@ def _attend_line(post: Post, kind: type[Question], line: Line) -> None:
     except EOFError, ConnectionError:
         os._exit(0)  # The server has gone.
     except Exception:
-        log.exception("the %s line broke", kind.topic)
+        log.exception("the %s line broke", topic)
         os._exit(1)  # With one thread dead, the process would look alive and not answer.
 
 

@@ -15,7 +15,7 @@ from rotowalk.formats import find_format
 from rotowalk.formats.annotation import Annotation
 from rotowalk.formats.archive import zip_folder
 from rotowalk.planner.running import Checkpoint, run
-from rotowalk.store import blobs, copies, exports, jobs, propagations, videos
+from rotowalk.store import appraisals, blobs, copies, exports, jobs, propagations, videos
 from rotowalk.store.database import Transaction
 from rotowalk.store.harvests import Harvest
 from rotowalk.store.states import JobKind, VideoStatus
@@ -60,8 +60,8 @@ def ingest(attempt: Attempt) -> None:
                 return
     with attempt.finishing() as (db, job):
         job.total = frames
-        videos.publish(db, video_id, scanned.index, VideoStatus.READY)
-        if jumps_are_slow(scanned.index):
+        video = videos.publish(db, video_id, scanned.index, VideoStatus.READY)
+        if jumps_are_slow(scanned.index) and video.trashed_at is None:
             copies.submit(db, video_id)
 
 
@@ -145,6 +145,7 @@ def propagate(attempt: Attempt) -> None:
                 return
     with attempt.finishing() as (db, job):
         save(db, job)
+    appraisals.refresh(attempt.store, SessionRow.id == attempt.job.session_id)
 
 
 def export(attempt: Attempt) -> None:
@@ -161,7 +162,8 @@ def export(attempt: Attempt) -> None:
                 yield layers.compose(info.width, info.height)
 
         path = folder / f"export{form.suffix or ''}"
-        with closing(form.write(Annotation(video, frames, labels), path)) as progress:
+        annotation = Annotation(video, frames, labels, exports.colours(attempt.store, attempt.job))
+        with closing(form.write(annotation, path)) as progress:
             for done in progress:
                 attempt.report(done)
         if form.suffix is None:

@@ -105,8 +105,8 @@ def delete_keyframe(frame: int, object: ObjectNumber, editor: TheEditor) -> Sess
 def patch_session(body: SessionSettings, editor: TheEditor) -> Session:
     """Change the engine, the quality, the refinement or the frames that the session covers.
 
-    Keyframes stay. Other masks go stale, and an unfinished propagation is replaced by a new one,
-    unless only the ends of the range have moved.
+    Keyframes stay. Other masks go stale, unless only the ends of the range have moved. An
+    unfinished propagation goes on with the new settings.
     """
     return editor.commit(body, sessions.configure, body.wanted())
 

@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -6,8 +7,9 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
 from rotowalk.engines import ENGINES
+from rotowalk.errors import NoKeyframe
 from rotowalk.formats import FORMATS, find_format
-from rotowalk.store import exports, jobs, propagations, sessions, videos
+from rotowalk.store import appraisals, exports, jobs, propagations, sessions, videos
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
 from rotowalk_server.routes import binary
@@ -23,12 +25,28 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
     If the session has an unfinished propagation, that is the answer. It takes in every edit.
     """
 
+    asked = body or Propagation.model_validate({})
+
     def request(db: Transaction) -> str:
         session = sessions.get(db, session_id, lock=True)
         sessions.resume_download(db, session)
-        return propagations.request(db, session).id
+        wanted = asked.start, asked.stop
+        scope = propagations.part(db, session, asked.objects, wanted, asked.stale)
+        return propagations.request(db, session, scope).id
 
-    return get_job(writer.once(request), writer.store)
+    return get_job(writer.once(request, asked), writer.store)
+
+
+@router.post("/propagate", status_code=202)
+def propagate_all(store: TheStore) -> Items[Job]:
+    """Track every session that has marks, and masks that are missing or stale."""
+    appraisals.refresh(store)
+    found = []
+    with store.writing() as db:
+        for session in appraisals.marked(db):
+            with suppress(NoKeyframe):  # Its last was removed just now.
+                found.append(Job.model_validate(propagations.request(db, session)))
+    return Items(items=found)
 
 
 @router.get("/engines")

@@ -4,15 +4,24 @@ from fastapi import APIRouter
 
 from rotowalk.store import edits, identities, range_edits
 from rotowalk_server.editor import TheEditor
-from rotowalk_server.schemas import Naming, ObjectNumber, Partner, Session, Split, Stretch, Swap
+from rotowalk_server.schemas import (
+    Attribute,
+    Description,
+    ObjectNumber,
+    Partner,
+    Session,
+    Split,
+    Stretch,
+    Swap,
+)
 
 router = APIRouter(prefix="/sessions/{session_id}/objects/{number}", tags=["objects"])
 
 
 @router.put("")
-def put_object(number: ObjectNumber, body: Naming, editor: TheEditor) -> Session:
-    """Create an object, or rename it."""
-    return editor.commit(body, edits.name, number, body.name)
+def put_object(number: ObjectNumber, body: Description, editor: TheEditor) -> Session:
+    """Create an object, or change its name, class, colour or attributes."""
+    return editor.commit(body, edits.describe, number, body.given())
 
 
 @router.delete("")
@@ -30,6 +39,19 @@ def mark_absent(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Sessi
 def mark_present(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
     """End its absence from these frames, so that the next propagation tracks it there."""
     return editor.commit(body, range_edits.set_absent, number, (body.start, body.stop), False)
+
+
+@router.post("/clear")
+def clear(number: ObjectNumber, body: Stretch, editor: TheEditor) -> Session:
+    """Remove its masks, keyframes and absences from these frames, which are then left to track."""
+    return editor.commit(body, range_edits.clear, number, (body.start, body.stop))
+
+
+@router.post("/attributes")
+def set_attribute(number: ObjectNumber, body: Attribute, editor: TheEditor) -> Session:
+    """Give it an attribute on these frames only, such as that it is occluded."""
+    wanted, said = (body.start, body.stop), (body.name, body.value)
+    return editor.commit(body, range_edits.set_attribute, number, wanted, said)
 
 
 @router.post("/lock")

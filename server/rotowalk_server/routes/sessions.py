@@ -1,6 +1,6 @@
 from fastapi import APIRouter, Response
 
-from rotowalk.store import sessions
+from rotowalk.store import sessions, trash
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
 from rotowalk_server.schemas import NewSession, Page, Session
@@ -32,8 +32,10 @@ def get_session(session_id: str, response: Response, store: TheStore) -> Session
 
 @router.delete("/{session_id}", status_code=204)
 def delete_session(session_id: str, writer: TheWriter) -> None:
+    """Move it to the trash."""
+
     def delete(db: Transaction) -> str:
-        sessions.delete(db, sessions.get(db, session_id, lock=True))
+        trash.put(db, sessions.get(db, session_id, lock=True))
         return session_id
 
     writer.once(delete)

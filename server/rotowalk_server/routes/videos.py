@@ -1,5 +1,5 @@
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Annotated
 
 import anyio
@@ -8,19 +8,21 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
 from rotowalk.errors import BadVideo
-from rotowalk.store import accounts, blobs, videos
+from rotowalk.store import accounts, appraisals, blobs, trash, videos
 from rotowalk.store.chores import repeating
 from rotowalk.store.database import Transaction
-from rotowalk.store.questions import PictureQuestion
-from rotowalk.store.tables import new_id
+from rotowalk.store.questions import PictureQuestion, SuperpixelQuestion
+from rotowalk.store.store import Store
+from rotowalk.store.tables import VideoRow, new_id
 from rotowalk.video.demo import DEMO_CLIP
 from rotowalk_server.context import ThePaging, TheRunner, TheStore, TheWriter, Writer
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import binary
-from rotowalk_server.schemas import Name, Page, Video
+from rotowalk_server.schemas import Name, Naming, Page, Video
 
 router = APIRouter(prefix="/videos", tags=["videos"])
 
+_FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
 _picture_turns = anyio.Semaphore(4)
 """The rest wait here, holding no thread, and are dropped if the person has scrubbed on."""
 
@@ -45,24 +47,36 @@ async def add_demo_video(writer: TheWriter) -> Video:
 
 
 @router.get("")
-def list_videos(store: TheStore, paging: ThePaging) -> Page[Video]:
+def list_videos(
+    store: TheStore,
+    paging: ThePaging,
+    q: Annotated[str, Query(max_length=255, description="Words that the name must hold.")] = "",
+) -> Page[Video]:
     with store.reading() as db:
-        rows, cursor = videos.page(db, paging)
-    return Page(items=[Video.model_validate(row) for row in rows], next_cursor=cursor)
+        rows, cursor = videos.page(db, paging, q)
+    return Page(items=_with_work(store, rows), next_cursor=cursor)
 
 
 @router.get("/{video_id}")
 def get_video(video_id: str, store: TheStore) -> Video:
     with store.reading() as db:
-        return Video.model_validate(videos.get(db, video_id))
+        row = videos.get(db, video_id)
+    return _with_work(store, [row])[0]
+
+
+@router.patch("/{video_id}")
+def rename_video(video_id: str, body: Naming, store: TheStore) -> Video:
+    with store.writing() as db:
+        videos.rename(videos.get(db, video_id), body.name)
+    return get_video(video_id, store)
 
 
 @router.delete("/{video_id}", status_code=204)
 def delete_video(video_id: str, writer: TheWriter) -> None:
-    """Delete it with its sessions and their exports."""
+    """Move it to the trash, with its sessions."""
 
     def delete(db: Transaction) -> str:
-        videos.delete(db, videos.get(db, video_id))
+        trash.put(db, videos.get(db, video_id))
         return video_id
 
     writer.once(delete)
@@ -97,8 +111,32 @@ async def get_frame(
             if await request.is_disconnected():
                 raise ClientDisconnect
             jpeg = await to_thread.run_sync(fetch, question)
-    forever = {"Cache-Control": "private, max-age=31536000, immutable"}
-    return Response(jpeg, media_type="image/jpeg", headers=forever)
+    return Response(jpeg, media_type="image/jpeg", headers=_FOREVER)
+
+
+@router.get(
+    "/{video_id}/frames/{frame}/superpixels",
+    response_class=Response,
+    responses={200: binary("application/octet-stream")},
+)
+def get_superpixels(
+    video_id: str,
+    frame: int,
+    store: TheStore,
+    runner: TheRunner,
+    side: Annotated[int, Query(ge=4, le=256, description="Their usual width.")] = 16,
+) -> Response:
+    """Row by row, each pixel's superpixel as a little-endian uint16. Numbers recur far apart."""
+    with store.reading() as db:
+        videos.frame_size(db, video_id, frame)
+    deflated = runner.ask(SuperpixelQuestion(video_id=video_id, frame=frame, side=side))
+    headers = _FOREVER | {"Content-Encoding": "deflate"}
+    return Response(deflated, media_type="application/octet-stream", headers=headers)
+
+
+def _with_work(store: Store, rows: Sequence[VideoRow]) -> list[Video]:
+    work = appraisals.standings(store, [row.id for row in rows])
+    return [Video.model_validate({**vars(row), "work": work.get(row.id)}) for row in rows]
 
 
 def _cache_key(question: PictureQuestion) -> str:

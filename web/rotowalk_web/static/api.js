@@ -3,11 +3,12 @@
 import { sentence } from "./ui/wording.js";
 
 /** @import { Engine, Format, Job, Prompt, Session, Settings } from "./schemas.js" */
-/** @import { Quality, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { PackedMask, Path, Quality, Span, Suggestion } from "./schemas.js" */
+/** @import { Timeline, Traits, Trashed, Video } from "./schemas.js" */
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
-const SIGNED_OUT = "You are signed out. Sign in again in another tab, then carry on here.";
+const SIGNED_OUT = "You are signed out. Open a new sign-in link, here or in another tab.";
 
 /** @param {ArrayBuffer} bytes */
 const asText = (bytes) => new TextDecoder().decode(bytes);
@@ -15,8 +16,9 @@ const asText = (bytes) => new TextDecoder().decode(bytes);
 /** A request that failed, with a message for the person. */
 export class ApiError extends Error {
   /** @param {number} status 0 when no answer came. @param {string} message */
-  constructor(status, message) {
+  constructor(status, message, code = "") {
     super(message);
+    this.code = code;
     this.status = status;
   }
 
@@ -30,7 +32,8 @@ export class ApiError extends Error {
 function refusal(status, body) {
   if (status === 401) return new ApiError(status, SIGNED_OUT);
   try {
-    return new ApiError(status, sentence(JSON.parse(body).detail));
+    const { detail, code } = JSON.parse(body);
+    return new ApiError(status, sentence(detail), code);
   } catch {
     return new ApiError(status, `The server answered with error ${status}. Try again shortly.`);
   }
@@ -71,9 +74,21 @@ export const signOut = () => request("POST", "/auth/sign-out");
 /** @type {() => Promise<{name: string}>} */
 export const me = () => json("GET", "/me");
 
-/** @type {(cursor: string | null) => Promise<{items: Video[], next_cursor: string | null}>} */
-export const videos = (cursor) =>
-  json("GET", `/videos?${new URLSearchParams({ limit: "48", ...(cursor && { cursor }) })}`);
+/** @param {Record<string, string | number | boolean | null | undefined>} parameters */
+const query = (parameters) =>
+  new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) =>
+      value === null || value === undefined ? [] : [[name, String(value)]],
+    ),
+  );
+
+/**
+ * @param {string} q @param {number} limit @param {string | null} [cursor]
+ * @returns {Promise<{items: Video[], next_cursor: string | null}>}
+ */
+export const videos = (q, limit, cursor) => json("GET", `/videos?${query({ q, limit, cursor })}`);
+/** @param {string} id @param {string} name */
+export const renameVideo = (id, name) => request("PATCH", `/videos/${id}`, { name });
 /** @type {(id: string) => Promise<Video>} */
 export const video = (id) => json("GET", `/videos/${id}`);
 /** @type {() => Promise<Video>} */
@@ -82,9 +97,19 @@ export const addDemo = () => json("POST", "/videos/demo");
 export const deleteVideo = (id) => request("DELETE", `/videos/${id}`);
 /** @param {string} id */
 export const thumbnailUrl = (id) => `${ROOT}/videos/${id}/frames/0?size=560`;
-/** @param {string} id @param {number} frame */
-export const picture = async (id, frame) =>
-  new Blob([await request("GET", `/videos/${id}/frames/${frame}`)]);
+/** @param {string} id @param {number} frame @param {number} size The most for its longer side. */
+export const picture = async (id, frame, size) =>
+  new Blob([await request("GET", `/videos/${id}/frames/${frame}?size=${size}`)]);
+/** @param {string} id @param {number} frame @param {number} side */
+export const superpixels = async (id, frame, side) =>
+  new Uint16Array(await request("GET", `/videos/${id}/frames/${frame}/superpixels?side=${side}`));
+
+/** @type {() => Promise<Trashed[]>} */
+export const trash = () => items("/trash?limit=10000");
+/** @param {string} id */
+export const restore = (id) => request("POST", `/trash/${id}/restore`);
+/** @param {string} id */
+export const destroy = (id) => request("DELETE", `/trash/${id}`);
 
 /**
  * Uses XMLHttpRequest, because fetch does not report how much has been sent.
@@ -96,7 +121,7 @@ export const picture = async (id, frame) =>
 export function upload(file, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const transfer = new XMLHttpRequest();
-    transfer.open("POST", `${ROOT}/videos?${new URLSearchParams({ name: file.name })}`);
+    transfer.open("POST", `${ROOT}/videos?${query({ name: file.name })}`);
     transfer.upload.onprogress = (event) => onProgress(event.loaded);
     transfer.onload = () =>
       transfer.status === 201
@@ -112,41 +137,50 @@ export function upload(file, onProgress, signal) {
 
 /** @type {(videoId: string) => Promise<Session[]>} */
 export const sessions = (videoId) => items(`/sessions?video_id=${videoId}`);
-/** @type {(videoId: string) => Promise<Session>} */
-export const addSession = (videoId) => json("POST", "/sessions", { video_id: videoId });
+/** @type {(videoId: string, quality: string | null) => Promise<Session>} */
+export const addSession = (videoId, quality) =>
+  json("POST", "/sessions", { video_id: videoId, quality });
 /** @type {(id: string) => Promise<Session>} */
 export const session = (id) => json("GET", `/sessions/${id}`);
 /** @type {(id: string, frame: number) => Promise<Prompt[]>} */
 export const prompts = (id, frame) => items(`/sessions/${id}/keyframes/${frame}`);
-/** @type {(id: string, bins: number) => Promise<Timeline>} */
-export const timeline = (id, bins) => json("GET", `/sessions/${id}/timeline?bins=${bins}`);
-/** @type {(id: string) => Promise<Suggestion[]>} */
+/** @param {string} id */
+export const deleteSession = (id) => request("DELETE", `/sessions/${id}`);
+/** @type {(id: string, bins: number, frames: Span) => Promise<Timeline>} */
+export const timeline = (id, bins, [start, stop]) =>
+  json("GET", `/sessions/${id}/timeline?${query({ bins, start, stop })}`);
+/** @type {(id: string) => Promise<Omit<Suggestion, "session_id">[]>} */
 export const suggestions = (id) => items(`/sessions/${id}/suggestions`);
+/** @type {() => Promise<Suggestion[]>} */
+export const queue = () => items("/suggestions?limit=40");
 /** @type {(id: string) => Promise<Quality>} */
-export const quality = (id) => json("GET", `/sessions/${id}/quality`);
+export const qualityOf = (id) => json("GET", `/sessions/${id}/quality`);
+/** @type {(id: string, object: number) => Promise<Path>} */
+export const pathOf = (id, object) => json("GET", `/sessions/${id}/objects/${object}/path`);
 
 /**
- * An indexed PNG of a frame's masks, or null while it has none.
- * @param {string} id @param {number} frame @param {number} [object] That one alone, uncovered.
+ * @param {string} id @param {Span} frames
+ * @param {{object?: number, heat?: boolean}} [options] With `object`, that one alone, uncovered.
+ * @returns {Promise<{frame: number, masks: PackedMask[]}[]>}
  */
-export async function masks(id, frame, object) {
-  const query = object ? `&object=${object}` : "";
-  const png = await request("GET", `/sessions/${id}/masks/${frame}?missing=empty${query}`);
-  return png.byteLength ? png : null;
-}
+export const masks = (id, [start, stop], options) =>
+  items(`/sessions/${id}/masks?${query({ start, stop, ...options })}`);
+
+/** @typedef {{method: string, path: string, body?: Blob | object}} Write An edit of a session. */
 
 /**
- * A write to a session's log of edits. It names the revision that its author saw, and a key
- * that makes sending it again harmless.
- * @typedef {(id: string, revision: number, key: string) => Promise<Session>} Write
+ * @param {Write} write @param {string} id
+ * @param {number} revision That its author saw. @param {string} key Makes a repeat harmless.
+ * @returns {Promise<Session>}
  */
-
-/** @type {(method: string, path: string, body?: Blob | object) => Write} */
-const write = (method, path, body) => (id, revision, key) =>
+export const send = ({ method, path, body }, id, revision, key) =>
   json(method, `/sessions/${id}${path}`, body, {
     "If-Match": `"${revision}"`,
     "Idempotency-Key": key,
   });
+
+/** @type {(method: string, path: string, body?: Blob | object) => Write} */
+const write = (method, path, body) => ({ method, path, body });
 
 /** @param {number} frame @param {Prompt} prompt */
 export const putPrompt = (frame, prompt) => write("POST", "/prompts", { frame, ...prompt });
@@ -160,10 +194,19 @@ export const deleteKeyframe = (frame, object) =>
 export const confirm = (frame, object) => write("POST", "/confirm", { frame, object });
 /** @param {number} frame @param {number} object */
 export const dismiss = (frame, object) => write("POST", "/dismiss", { frame, object });
-/** @param {number} object @param {string} name */
-export const putObject = (object, name) => write("PUT", `/objects/${object}`, { name });
+/** @param {number} object @param {Partial<Traits>} traits */
+export const putObject = (object, traits) => write("PUT", `/objects/${object}`, traits);
 /** @param {number} object */
 export const deleteObject = (object) => write("DELETE", `/objects/${object}`);
+
+/**
+ * @typedef {"absent" | "present" | "lock" | "unlock" | "clear" | "attributes"
+ *   | "swap" | "split" | "merge"} Operation
+ */
+
+/** @param {number} object @param {Operation} operation @param {object} body */
+export const operate = (object, operation, body) =>
+  write("POST", `/objects/${object}/${operation}`, body);
 /** @param {Partial<Settings>} settings */
 export const patchSession = (settings) => write("PATCH", "", settings);
 export const undo = write("POST", "/undo");
@@ -172,8 +215,14 @@ export const redo = write("POST", "/redo");
 /** @param {string} id @param {number} frame @param {number} object */
 export const anticipate = (id, frame, object) =>
   request("POST", `/sessions/${id}/anticipate`, { frame, object });
-/** @type {(id: string) => Promise<Job>} */
-export const propagate = (id) => json("POST", `/sessions/${id}/propagate`, {});
+/**
+ * @param {string} id
+ * @param {{start?: number, stop?: number, objects?: number[], stale?: boolean}} part
+ * @returns {Promise<Job>}
+ */
+export const propagate = (id, part) => json("POST", `/sessions/${id}/propagate`, part);
+/** @type {() => Promise<{items: Job[]}>} */
+export const propagateAll = () => json("POST", "/propagate");
 /** @type {() => Promise<Engine[]>} */
 export const engines = () => items("/engines");
 /** @type {() => Promise<Format[]>} */

@@ -5,8 +5,11 @@ import { EditorPage } from "./editor/editor-page.js";
 import { goTo } from "./editor/navigation.js";
 import { sessionOf } from "./editor/session.js";
 import { LibraryPage } from "./library/library-page.js";
-import { ObstacleDialog } from "./panels/obstacle-dialog.js";
+import { TrashPage } from "./library/trash-page.js";
+import { ObstacleDialog } from "./saving/obstacle-dialog.js";
+import { keepPreferences } from "./preferences.js";
 import { LIBRARY, currentRoute, rewrite, sessionLink } from "./route.js";
+import { resumeEdits } from "./saving/edit-queue.js";
 import { state } from "./store.js";
 import { el } from "./ui/dom.js";
 import { problemPage, signedOutPage } from "./ui/message-pages.js";
@@ -21,11 +24,14 @@ async function pageFor(route) {
     // A link that is used up does no harm to someone who is signed in: the next request decides.
     await api.signIn(route.code).catch(() => {});
   }
+  if (route.page === "trash") return new TrashPage(await api.me());
   if (route.page !== "video" && route.page !== "session") return new LibraryPage(await api.me());
 
   const session = await (route.page === "video" ? sessionOf(route.id) : api.session(route.id));
   const video = await api.video(session.video_id);
-  return new EditorPage(video, session, route.page === "session" ? route.frame : 0);
+  return route.page === "session"
+    ? new EditorPage(video, session, route.frame, route.inQueue)
+    : new EditorPage(video, session, 0, false);
 }
 
 const outlet = el("div", { className: "outlet" });
@@ -45,7 +51,7 @@ async function navigate() {
   if (visit !== visits) return;
   document.title = "Rotowalk";
   outlet.replaceChildren(page);
-  if (page instanceof EditorPage) rewrite(sessionLink(page.session.id, page.frame));
+  if (page instanceof EditorPage) rewrite(sessionLink(page.session.id, page.frame, page.inQueue));
 }
 
 addEventListener("hashchange", navigate);
@@ -64,5 +70,7 @@ addEventListener("beforeunload", (event) => {
 // Left to itself, the browser would leave the page to play a file that is dropped on it.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 
+keepPreferences();
+resumeEdits();
 document.body.append(outlet, new Notices(), new ObstacleDialog());
 navigate();

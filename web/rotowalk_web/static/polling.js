@@ -11,6 +11,12 @@ export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, mi
 export const isActive = (job) => job?.state === "queued" || job?.state === "running";
 
 /**
+ * From 0 to 1.
+ * @param {Job} job
+ */
+export const progressOf = (job) => (job.total ? job.done / job.total : 0);
+
+/**
  * Run `ask` until the signal aborts, never twice at once. A request that fails is tried again.
  * @param {() => Promise<void>} ask
  * @param {() => number} pause Milliseconds to wait before the next time.

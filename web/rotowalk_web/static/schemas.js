@@ -12,6 +12,22 @@
  * @property {boolean} ended_early
  * @property {string | null} error
  * @property {string} created_at
+ * @property {Work | null} work How far its newest session has come.
+ */
+
+/**
+ * @typedef {object} Work
+ * @property {"empty" | "marked" | "tracking" | "tracked"} stage
+ * @property {number | null} quality
+ * @property {Job | null} job
+ */
+
+/**
+ * @typedef {object} Trashed
+ * @property {string} id
+ * @property {"video" | "session"} kind
+ * @property {string} name
+ * @property {string} expires_at
  */
 
 /**
@@ -34,6 +50,7 @@
  * @property {number | null} stop null for the video's end.
  * @property {number} step
  * @property {number} revision
+ * @property {string} created_at
  * @property {{masks: number, seconds: number, most_seconds: number}} estimate Of the tracking left.
  * @property {SessionObject[]} objects
  * @property {Job | null} job Its latest propagation.
@@ -43,20 +60,40 @@
  */
 
 /** @typedef {Pick<Session, "engine" | "quality" | "refine" | "start" | "stop" | "step">} Settings */
-/** @typedef {{number: number, name: string, keyframes: number[]}} SessionObject */
+
+/**
+ * @typedef {object} Traits
+ * @property {string} name
+ * @property {string | null} category
+ * @property {string} colour
+ * @property {Record<string, string>} attributes
+ */
+
+/** @typedef {{name: string, value: string, start: number, stop: number}} FrameAttribute */
+
+/**
+ * @typedef {Traits & {number: number, keyframes: number[], outdated: boolean,
+ *   frame_attributes: FrameAttribute[]}} SessionObject
+ */
+
+/** @typedef {{box: Box, levels: number[][]}} Heat */
+/** @typedef {{object: number, box: Box, runs: number[], heat: Heat | null}} PackedMask */
+/** @typedef {Record<"frames" | "x" | "y", number[]> & {speed: (number | null)[]}} Path */
 /** @typedef {{x: number, y: number, include: boolean}} Point */
 /** @typedef {[x0: number, y0: number, x1: number, y1: number]} Box Far edges excluded. */
 /** @typedef {{object: number, points: Point[], box: Box | null}} Prompt */
 /** @typedef {[start: number, stop: number]} Span Frames, `stop` excluded. */
 /** @typedef {Record<"fresh" | "stale" | "locked" | "absent", Span[]>} Stretches */
 /** @typedef {Stretches & {number: number, doubt: (number | null)[]}} Lane */
-/** @typedef {{masks: number, quality: number | null, poor: number}} Quality */
-/** @typedef {{frames: number, objects: Lane[]}} Timeline */
+/** @typedef {{masks: number, quality: number | null, poor: number, untracked: number}} Quality */
+/** @typedef {{start: number, stop: number, objects: Lane[]}} Timeline */
 /** @typedef {{name: string, description: string}} Format */
 /** @typedef {{name: string, description: string}} Engine */
 
 /**
  * @typedef {object} Suggestion
+ * @property {string} session_id
+ * @property {string} [video_name] In the queue of all videos.
  * @property {number} frame
  * @property {number} object
  * @property {number} x

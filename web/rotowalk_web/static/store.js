@@ -1,21 +1,34 @@
 /** @file The page's state. Actions call `update`, and whatever shows the state calls `watch`. */
 
-/** @import { Quality, Session, Suggestion, Timeline, Video } from "./schemas.js" */
-/** @import { Edit, Mark, Obstacle } from "./editor/edit-queue.js" */
+/** @import { Quality, Session, Span, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Edit, Mark, Obstacle } from "./saving/edit-queue.js" */
 /** @import { Shown } from "./editor/frames.js" */
-/** @import { Upload } from "./library/videos.js" */
+/** @import { Upload } from "./library/uploads.js" */
+/** @import { Place } from "./masks/shapes.js" */
 /** @import { View } from "./stage/view.js" */
+/** @import { Notice } from "./ui/notices.js" */
 
 /**
  * @typedef {object} AppState
- * @property {{id: number, text: string, problem: boolean}[]} notices
+ * @property {Notice[]} notices
  * @property {Video[] | null} videos The library, once it has been listed.
  * @property {string | null} moreVideos The cursor of its next page.
+ * @property {string} search
  * @property {Upload[]} uploads
  * @property {Edit[]} edits Those not saved yet, oldest first. They outlast the editor.
  * @property {Obstacle | null} obstacle Why the oldest edit is not getting through.
+ * @property {Suggestion[] | null} queue Of all videos, while the person works through it.
+ * @property {Suggestion | null} suggestion The one that the person was last taken to.
+ * @property {Suggestion[]} visited
  * @property {string} tool
  * @property {number} brushSize Its diameter, in the video's pixels.
+ * @property {boolean} protect Whether painting keeps off other objects.
+ * @property {number} opacity Of a mask's fill.
+ * @property {boolean} outlineOnly
+ * @property {string | null} newQuality The one last chosen, with which a new session starts.
+ * @property {boolean} heat
+ * @property {number} speed Of playback, as a multiple of the video's.
+ * @property {string} tab The one that is open in the sidebar.
  * @property {{width: number, height: number}} stageSize In CSS pixels.
  */
 
@@ -24,19 +37,26 @@
  * @property {Video | null} video
  * @property {Session | null} session
  * @property {Timeline | null} timeline
+ * @property {Span | null} magnified The frames that the timeline is zoomed to.
+ * @property {Span | null} selection
+ * @property {number | null} anchor The end of the selection that stays, while the other moves.
  * @property {Quality | null} quality
  * @property {Suggestion[]} suggestions
- * @property {Suggestion | null} suggestion The one that the person was last taken to.
- * @property {Suggestion[]} visited
  * @property {number} wanted The frame asked for. What is on screen is `shown`.
  * @property {Shown | null} shown
  * @property {string | null} frameError
  * @property {string | null} outage Why the session cannot be read from the server.
  * @property {boolean} playing
  * @property {number} object The one that the tools work on.
+ * @property {number[]} hidden
  * @property {number | null} renaming
  * @property {Mark | null} gesture The stroke or box being dragged.
+ * @property {(Mark & {corners: Place[], erases: boolean}) | null} polygon The one being drawn.
+ * @property {(Place & {byKeys: boolean}) | null} pointer Where it is on the stage.
  * @property {View | null} view null while the picture is fitted to the stage.
+ * @property {boolean} bare Whether the picture is shown with nothing over it.
+ * @property {number} brightness
+ * @property {number} contrast
  */
 
 /** @typedef {AppState & EditorState} State */
@@ -46,19 +66,35 @@ export const BLANK_EDITOR = {
   video: null,
   session: null,
   timeline: null,
+  magnified: null,
+  selection: null,
+  anchor: null,
   quality: null,
   suggestions: [],
-  suggestion: null,
-  visited: [],
   wanted: 0,
   shown: null,
   frameError: null,
   outage: null,
   playing: false,
   object: 1,
+  hidden: [],
   renaming: null,
   gesture: null,
+  polygon: null,
+  pointer: null,
   view: null,
+  bare: false,
+  brightness: 1,
+  contrast: 1,
+};
+
+/** What a person sets once, and finds again the next day. */
+export const PREFERENCES = {
+  brushSize: 20,
+  protect: false,
+  opacity: 0.4,
+  outlineOnly: false,
+  newQuality: /** @type {string | null} */ (null),
 };
 
 /** @type {Readonly<State>} */
@@ -66,12 +102,19 @@ export const state = {
   notices: [],
   videos: null,
   moreVideos: null,
+  search: "",
   uploads: [],
   edits: [],
   obstacle: null,
+  queue: null,
+  suggestion: null,
+  visited: [],
   tool: "click",
-  brushSize: 20,
+  heat: false,
+  speed: 1,
+  tab: "Review",
   stageSize: { width: 1, height: 1 },
+  ...PREFERENCES,
   ...BLANK_EDITOR,
 };
 

@@ -1,17 +1,15 @@
 /** @file Lays out the editor, and runs what it needs for as long as it is on the page. */
 
-import { ModelDownload } from "../panels/model-download.js";
-import { ObjectList } from "../panels/object-list.js";
-import { Steps } from "../panels/steps.js";
-import { SuggestionList } from "../panels/suggestion-list.js";
-import { Timeline } from "../panels/timeline.js";
+import { Sidebar } from "../sidebar/sidebar.js";
 import { ToolOptions } from "../panels/tool-options.js";
 import { ToolRail } from "../panels/tool-rail.js";
 import { TopBar } from "../panels/top-bar.js";
-import { Transport } from "../panels/transport.js";
 import { currentRoute, rewrite, sessionLink } from "../route.js";
 import { Stage } from "../stage/stage.js";
 import { BLANK_EDITOR, state, update, watch } from "../store.js";
+import { Timeline } from "../timeline/timeline.js";
+import { Transport } from "../timeline/transport.js";
+import { TOOLS } from "../tools/tools.js";
 import { el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { anticipateClicks } from "./anticipation.js";
@@ -20,6 +18,8 @@ import { followFrames } from "./frames.js";
 import { listenToKeys } from "./keyboard.js";
 import { runPlayback } from "./navigation.js";
 import { findObject, objects } from "./objects.js";
+import { arriveAtSuggestions } from "./review.js";
+import { followAnchor } from "./selection.js";
 import { followSession } from "./session.js";
 
 /** @import { Session, Video } from "../schemas.js" */
@@ -37,9 +37,13 @@ function keepToItsFrames() {
 }
 
 export class EditorPage extends Panel {
-  /** @param {Video} video @param {Session} session @param {number} frame */
-  constructor(video, session, frame) {
+  /**
+   * @param {Video} video @param {Session} session @param {number} frame
+   * @param {boolean} inQueue Whether suggestions come from all videos.
+   */
+  constructor(video, session, frame, inQueue) {
     super();
+    this.inQueue = inQueue;
     this.video = video;
     this.session = session;
     this.frame = frame;
@@ -50,6 +54,9 @@ export class EditorPage extends Panel {
     const { video, session, signal } = this;
     document.title = `${video.name} · Rotowalk`;
     update({ ...BLANK_EDITOR, video, session, wanted: this.frame });
+    update(
+      this.inQueue ? { queue: state.queue ?? [] } : { queue: null, suggestion: null, visited: [] },
+    );
     watch(["session"], keepToItsFrames, signal);
     watch(["session", "edits"], keepAnObjectChosen, signal);
     followFrames(signal);
@@ -57,12 +64,15 @@ export class EditorPage extends Panel {
     anticipateClicks(signal);
     runPlayback(signal);
     listenToKeys(signal);
+    followAnchor(signal);
+    arriveAtSuggestions(signal);
+    for (const tool of Object.values(TOOLS)) tool.attend?.(signal);
     this.#keepAddress();
     this.append(
       new TopBar(),
       new ToolRail(),
       el("main", {}, new ToolOptions(), new Stage()),
-      el("aside", {}, new ModelDownload(), new Steps(), new ObjectList(), new SuggestionList()),
+      el("aside", {}, new Sidebar()),
       el("footer", {}, new Transport(), new Timeline()),
     );
   }
@@ -72,7 +82,7 @@ export class EditorPage extends Panel {
     const write = () => {
       const route = currentRoute();
       const here = route.page === "session" && route.id === this.session.id;
-      if (here && this.isConnected) rewrite(sessionLink(route.id, state.wanted));
+      if (here && this.isConnected) rewrite(sessionLink(route.id, state.wanted, this.inQueue));
     };
     const writeSoon = () => {
       clearTimeout(timer);

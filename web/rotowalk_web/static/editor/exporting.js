@@ -1,11 +1,11 @@
 /** @file From the press of a button to a file in the downloads folder. */
 
 import * as api from "../api.js";
-import { isActive, sleep } from "../polling.js";
+import { isActive, progressOf, sleep } from "../polling.js";
 import { opened } from "../store.js";
 import { el } from "../ui/dom.js";
 import { sentence } from "../ui/wording.js";
-import { progressOf, track } from "./tracking.js";
+import { track } from "./tracking.js";
 
 /** @import { Job } from "../schemas.js" */
 
@@ -34,7 +34,7 @@ async function finish(job, report, signal) {
  */
 export async function exportAndDownload(format, trackFirst, report, signal) {
   const { id } = opened().session;
-  if (trackFirst) await finish(await track(), (done) => report("Tracking", done), signal);
+  if (trackFirst) await finish(await track(null), (done) => report("Tracking", done), signal);
   const job = await api.addExport(id, format);
   try {
     await finish(job, (done) => report("Exporting", done), signal);

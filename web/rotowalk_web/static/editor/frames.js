@@ -5,61 +5,40 @@
  * frame is loaded at a time: those asked for in the meantime are skipped, but for the last.
  */
 
-import * as api from "../api.js";
-import { masksIn } from "../masks/mask.js";
-import { frameSize, opened, state, update, watch } from "../store.js";
-import { Recent } from "./recent.js";
+import { ApiError } from "../api.js";
+import { opened, state, update, watch } from "../store.js";
+import { labellings, loadAhead } from "./labellings.js";
+import { playbackStride } from "./navigation.js";
+import { capacity, pictures, suitView } from "./pictures.js";
 
-/** @import { Mask } from "../masks/mask.js" */
-/** @import { Prompt } from "../schemas.js" */
+/** @import { Labelling } from "./labellings.js" */
 
-/** @typedef {{masks: Map<number, Mask>, prompts: Prompt[]}} Labelling */
 /** @typedef {Labelling & {frame: number, picture: ImageBitmap}} Shown */
 
-/** Decoded pictures take four bytes a pixel, so this is 256 MB: 32 frames of 1080p. */
-const CACHED_PIXELS = 2 ** 26;
-const MOST_CACHED = 240;
 const MOST_AHEAD = 6;
-
-function capacity() {
-  const { width, height } = frameSize();
-  return Math.max(4, Math.min(MOST_CACHED, Math.floor(CACHED_PIXELS / (width * height))));
-}
-
-/** @param {number} frame */
-const loadPicture = async (frame) => createImageBitmap(await api.picture(opened().video.id, frame));
-
-/** @param {number} frame @returns {Promise<Labelling>} */
-async function loadLabelling(frame) {
-  const { id, objects } = opened().session;
-  const [masks, prompts] = await Promise.all([
-    objects.length ? api.masks(id, frame).then(masksIn) : new Map(),
-    objects.some(({ keyframes }) => keyframes.includes(frame)) ? api.prompts(id, frame) : [],
-  ]);
-  return { masks, prompts };
-}
-
-const pictures = new Recent(loadPicture, capacity, (picture) => {
-  if (picture !== state.shown?.picture) picture.close();
-});
-const labellings = new Recent(loadLabelling, capacity);
 
 /** @param {number} frame */
 const load = (frame) => Promise.all([pictures.get(frame), labellings.get(frame)]);
 
-/** @param {number} frame @param {number} direction */
+/**
+ * A failure matters only if the frame is wanted, and then it is asked for again.
+ * @param {number} frame @param {number} direction
+ */
 function prefetch(frame, direction) {
-  const ahead = Math.min(MOST_AHEAD, capacity() / 4);
-  for (let step = 1; step <= ahead; step++) {
-    const next = frame + step * direction * opened().session.step;
-    // A failure matters only if the frame is wanted, and then it is asked for again.
-    if (next >= 0 && next < opened().video.frames) load(next).catch(() => {});
+  const { session, video } = opened();
+  const stride = session.step * direction * (state.playing ? playbackStride() : 1);
+  for (let ahead = 1; ahead <= Math.min(MOST_AHEAD, capacity() / 4); ahead++) {
+    const next = frame + ahead * stride;
+    if (next < 0 || next >= video.frames) return;
+    loadAhead(next, direction);
+    pictures.get(next);
   }
 }
 
 async function showWanted() {
   const { video, session } = opened();
-  if (!video.frames) return;
+  if (!video.frames || state.stageSize.width <= 1) return;
+  suitView();
   // While a video is still being read, a link can name a frame that has not come yet.
   const frame = Math.min(state.wanted, video.frames - 1);
   const step = state.shown ? (frame - state.shown.frame) / session.step : 1;
@@ -72,7 +51,7 @@ async function showWanted() {
     const scrubbing = Math.abs(step) > 1 && state.wanted !== frame;
     if (step && !scrubbing) prefetch(frame, step === -1 ? -1 : 1);
   } catch (error) {
-    if (!(error instanceof api.ApiError)) throw error;
+    if (!(error instanceof ApiError)) throw error;
     update({ frameError: error.message, playing: false });
   }
 }
@@ -103,7 +82,9 @@ export function reloadMasks() {
  * @param {AbortSignal} signal
  */
 export function followFrames(signal) {
-  watch(["wanted", "video"], show, signal);
+  watch(["wanted", "video", "stageSize"], show, signal);
+  watch(["view"], () => suitView() && show(), signal);
+  watch(["heat"], () => state.heat && reloadMasks(), signal);
   signal.addEventListener("abort", () => {
     pictures.clear();
     labellings.clear();

@@ -3,18 +3,31 @@
 import { SECTIONS } from "./commands.js";
 
 /** @type {Record<string, string>} */
-const NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
+const NAMES = {
+  " ": "Space",
+  Escape: "Esc",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
+
+/** The keys with which a slider, a menu or a row of tabs is worked. */
+const MOVING = ["←", "→", "↑", "↓", "Home", "End", "PageUp", "PageDown"];
+
+/** @param {KeyboardEvent} event */
+const plainName = ({ key }) => NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 
 /**
  * As in "Ctrl+Shift+Z". Command on a Mac counts as Ctrl.
  * @param {KeyboardEvent} event
  */
 function keyName(event) {
-  const key = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
-  // Many layouts need AltGr or Option to type a bracket.
+  const key = plainName(event);
+  // Many layouts need AltGr or Option to type a bracket, and Shift for a digit or a sign.
   if (event.altKey) return "[]".includes(key) ? key : `Alt+${key}`;
-  if (!event.ctrlKey && !event.metaKey) return key;
-  return `Ctrl+${event.shiftKey ? "Shift+" : ""}${key}`;
+  const shift = event.shiftKey && /^[A-Z←-↓]/.test(key) ? "Shift+" : "";
+  return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${shift}${key}`;
 }
 
 /**
@@ -22,35 +35,47 @@ function keyName(event) {
  * @param {EventTarget | null} target @param {string} key
  */
 function belongsTo(target, key) {
-  if (target instanceof HTMLButtonElement) return key === "Space";
-  if (!(target instanceof HTMLInputElement)) return false;
-  return target.type === "range" ? ["←", "→", "Home", "End"].includes(key) : key !== "F1";
+  if (!(target instanceof Element)) return false;
+  if (key === "Esc" && document.querySelector(":popover-open")) return true;
+  if (target.matches("input:not([type]), input[type=search]")) return key !== "F1";
+  if (target.matches("input, select, [role=tab]") && MOVING.includes(key)) return true;
+  return target.matches("input, select, button, a") && ["Space", "Enter"].includes(key);
 }
+
+const commands = () => Object.values(SECTIONS).flat();
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = keyName(event);
   if (belongsTo(event.target, key) || document.querySelector("dialog[open]")) return;
-  const command = Object.values(SECTIONS)
-    .flat()
-    .find(({ keys }) => keys.includes(key));
+  const command = commands().find(({ keys }) => keys.includes(key));
   if (!command) return;
   event.preventDefault();
   if ((command.repeats || !event.repeat) && (command.enabled?.() ?? true)) command.run(key);
 }
 
+/** @param {KeyboardEvent | FocusEvent} event A key has come up, or the window has lost them all. */
+function onRelease(event) {
+  for (const { keys, release } of commands()) {
+    if (!(event instanceof KeyboardEvent) || keys.includes(plainName(event))) release?.();
+  }
+}
+
 /**
- * A button that kept the focus after a mouse click would take Space from playback.
+ * A control that kept the focus after a mouse click would take Space and the arrows.
  * @param {MouseEvent} event
  */
 function releaseFocus(event) {
   const focused = document.activeElement;
   const byMouse = event.detail > 0;
-  if (byMouse && focused instanceof HTMLButtonElement && !focused.closest("dialog")) focused.blur();
+  if (!byMouse || !(focused instanceof HTMLElement) || focused.closest("dialog")) return;
+  if (focused.matches("button, [type=range], [type=radio]")) focused.blur();
 }
 
 /** @param {AbortSignal} signal */
 export function listenToKeys(signal) {
   addEventListener("keydown", onKey, { signal });
+  addEventListener("keyup", onRelease, { signal });
+  addEventListener("blur", onRelease, { signal });
   addEventListener("click", releaseFocus, { signal, capture: true });
 }

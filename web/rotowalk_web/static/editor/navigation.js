@@ -34,8 +34,23 @@ export function togglePlaying() {
     });
 }
 
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+
+/** Faster than the video, frames are left out so as to show about this many a second. */
+const HURRIED_RATE = 30;
+
+/** @param {1 | -1} direction */
+export const changeSpeed = (direction) =>
+  update({ speed: SPEEDS[SPEEDS.indexOf(state.speed) + direction] ?? state.speed });
+
+/** The session's frames that playback passes in a second. */
+const rate = () => (state.speed * (opened().video.fps ?? HURRIED_RATE)) / opened().session.step;
+
+export const playbackStride = () =>
+  state.speed > 1 ? Math.max(1, Math.round(rate() / HURRIED_RATE)) : 1;
+
 /**
- * Plays at the video's rate, or slower where frames come slower: a review must not skip any.
+ * Plays at the chosen speed, or slower where frames come slower: a review must not miss any.
  * @param {AbortSignal} signal
  */
 export function runPlayback(signal) {
@@ -46,9 +61,9 @@ export function runPlayback(signal) {
   function tick(now) {
     request = requestAnimationFrame(tick);
     if (now < due || state.shown?.frame !== state.wanted) return;
-    const period = (1000 * opened().session.step) / (opened().video.fps ?? 30);
+    const period = (1000 * playbackStride()) / rate();
     due = Math.max(due, now - period) + period;
-    update(state.wanted < lastFrame() ? { wanted: stepped(1) } : { playing: false });
+    update(state.wanted < lastFrame() ? { wanted: stepped(playbackStride()) } : { playing: false });
   }
 
   const startOrStop = () => {

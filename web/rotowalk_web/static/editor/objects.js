@@ -2,53 +2,88 @@
 
 import { opened, state } from "../store.js";
 
-/** @import { SessionObject } from "../schemas.js" */
+/** @import { SessionObject, Span, Stretches } from "../schemas.js" */
 
 export const MAX_OBJECT = 254;
 
 /** Okabe and Ito's palette, which colour-blind people can tell apart. */
-const COLOURS = ["#E69F00", "#56B4E9", "#009E73", "#F0E442", "#CC79A7", "#D55E00", "#0072B2"];
+export const PALETTE = {
+  Orange: "#E69F00",
+  "Sky blue": "#56B4E9",
+  Green: "#009E73",
+  Yellow: "#F0E442",
+  Pink: "#CC79A7",
+  Vermilion: "#D55E00",
+  Blue: "#0072B2",
+};
+const COLOURS = Object.values(PALETTE);
 
-/** @param {number} number */
-export const colourOf = (number) => COLOURS[(number - 1) % COLOURS.length];
-
-/** @param {number} number */
-export const defaultName = (number) => `Object ${number}`;
+/** @param {number} number @returns {SessionObject} */
+const blank = (number) => ({
+  number,
+  name: `Object ${number}`,
+  category: null,
+  colour: COLOURS[(number - 1) % COLOURS.length],
+  attributes: {},
+  frame_attributes: [],
+  keyframes: [],
+  outdated: false,
+});
 
 export const unsavedEdits = () => state.edits.filter((edit) => edit.session === state.session?.id);
 
-/**
- * In order of number. With none, it lists the one that the first click will create.
- * @returns {SessionObject[]}
- */
-export function objects() {
+function withEdits() {
   const all = new Map(opened().session.objects.map((object) => [object.number, object]));
-  /** @param {number} number */
-  const known = (number) => all.get(number) ?? { number, name: defaultName(number), keyframes: [] };
-  for (const { object, name, deletes } of unsavedEdits()) {
+  for (const { object, traits, deletes } of unsavedEdits()) {
     if (!object) continue;
     if (deletes) all.delete(object);
-    else all.set(object, { ...known(object), ...(name && { name }) });
+    else all.set(object, { ...(all.get(object) ?? blank(object)), ...traits });
   }
-  return all.size ? [...all.values()].sort((a, b) => a.number - b.number) : [known(1)];
+  return all.size ? [...all.values()].sort((a, b) => a.number - b.number) : [blank(1)];
+}
+
+let listed = { session: state.session, edits: state.edits, objects: [blank(1)] };
+
+/** In order of number. With none, it lists the one that the first click will create. */
+export function objects() {
+  const { session, edits } = state;
+  if (listed.session !== session || listed.edits !== edits) {
+    listed = { session, edits, objects: withEdits() };
+  }
+  return listed.objects;
 }
 
 /** @param {number} number */
 export const findObject = (number) => objects().find((object) => object.number === number);
 
 /** @param {number} number */
-export const nameOf = (number) => findObject(number)?.name ?? defaultName(number);
+export const objectOf = (number) => findObject(number) ?? blank(number);
 
 /** @param {number} number */
-export const keyframesOf = (number) => findObject(number)?.keyframes ?? [];
+export const nameOf = (number) => objectOf(number).name;
+
+/** @param {number} number */
+export const colourOf = (number) => objectOf(number).colour;
+
+/** @param {number} number */
+export const keyframesOf = (number) => objectOf(number).keyframes;
 
 /** @param {number} number */
 export const laneOf = (number) => state.timeline?.objects.find((lane) => lane.number === number);
+
+/**
+ * The object's first stretch of a kind that has any of these frames.
+ * @param {number} number @param {keyof Stretches} kind @param {Span} frames
+ */
+export const stretchIn = (number, kind, [first, end]) =>
+  laneOf(number)?.[kind].find(([start, stop]) => start < end && first < stop);
+
+/** @param {number} number @param {keyof Stretches} kind @param {number} frame */
+export const stretchAt = (number, kind, frame) => stretchIn(number, kind, [frame, frame + 1]);
 
 /**
  * Whether its mask was computed before an edit that affects it.
  * @param {number} number @param {number} frame
  */
 export const isStale = (number, frame) =>
-  !keyframesOf(number).includes(frame) &&
-  (laneOf(number)?.stale ?? []).some(([start, stop]) => start <= frame && frame < stop);
+  Boolean(stretchAt(number, "stale", frame)) && !keyframesOf(number).includes(frame);

@@ -24,8 +24,13 @@ export class Recent {
   }
 
   /** @param {number} key */
-  get(key) {
-    const value = this.#kept.get(key) ?? this.#start(key);
+  has(key) {
+    return this.#kept.has(key);
+  }
+
+  /** @param {number} key @param {(key: number) => Promise<Value>} load Another way to it. */
+  get(key, load = this.#load) {
+    const value = this.#kept.get(key) ?? this.#watched(key, load(key));
     this.#kept.delete(key);
     this.#kept.set(key, value);
     this.#trim(this.#capacity());
@@ -36,9 +41,8 @@ export class Recent {
     this.#trim(0);
   }
 
-  /** @param {number} key */
-  #start(key) {
-    const value = this.#load(key);
+  /** @param {number} key @param {Promise<Value>} value */
+  #watched(key, value) {
     value.catch(() => this.#kept.get(key) === value && this.#kept.delete(key));
     return value;
   }

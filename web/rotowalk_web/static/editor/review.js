@@ -1,17 +1,24 @@
-/** @file Going from suggestion to suggestion. */
+/** @file Going from suggestion to suggestion, in one session or through all videos. */
 
 import * as api from "../api.js";
-import { reveal } from "../stage/view.js";
-import { state, update } from "../store.js";
-import { enqueue } from "./edit-queue.js";
+import { boxOf } from "../masks/mask.js";
+import { currentRoute, sessionLink } from "../route.js";
+import { enqueue } from "../saving/edit-queue.js";
+import { closeIn, fit } from "../stage/view.js";
+import { state, update, watch } from "../store.js";
+import { inform } from "../ui/notices.js";
 import { here } from "./edits.js";
 import { goTo } from "./navigation.js";
 import { keyframesOf } from "./objects.js";
+import { deselect } from "./selection.js";
 
 /** @import { Suggestion } from "../schemas.js" */
 
 /** @param {Suggestion} suggestion */
-export const keyOf = ({ object, frame }) => `${object}@${frame}`;
+export const keyOf = ({ session_id, object, frame }) => `${session_id} ${object}@${frame}`;
+
+/** Those that the person is working through. */
+export const offered = () => state.queue ?? state.suggestions;
 
 /** @param {Suggestion} suggestion */
 export const wasVisited = (suggestion) => state.visited.map(keyOf).includes(keyOf(suggestion));
@@ -20,33 +27,47 @@ export const wasVisited = (suggestion) => state.visited.map(keyOf).includes(keyO
 export const isFixed = ({ object, frame }) => keyframesOf(object).includes(frame);
 
 /** The suggestion that the person was taken to, while its frame is on screen. */
-export const suggestionHere = () =>
-  state.suggestion?.frame === state.shown?.frame ? state.suggestion : null;
+export function suggestionHere() {
+  const { suggestion, session, shown } = state;
+  const isHere = suggestion?.session_id === session?.id && suggestion?.frame === shown?.frame;
+  return isHere ? suggestion : null;
+}
 
 /** @param {Suggestion} suggestion */
 export function visit(suggestion) {
-  goTo(suggestion.frame);
-  reveal(suggestion);
-  update({ suggestion, object: suggestion.object, visited: [...state.visited, suggestion] });
+  const { session_id: id, frame } = suggestion;
+  update({ suggestion: { ...suggestion }, visited: [...state.visited, suggestion], tab: "Review" });
+  deselect();
+  if (id === state.session?.id && currentRoute().page === "session") goTo(frame);
+  else location.hash = sessionLink(id, frame, true);
 }
 
 /** The best one not seen yet. After the last, the round starts again. */
 export function visitNext() {
-  if (state.suggestions.every(wasVisited)) update({ visited: [] });
-  const next = state.suggestions.find((suggestion) => !wasVisited(suggestion));
+  if (offered().every(wasVisited)) update({ visited: [] });
+  const next = offered().find((suggestion) => !wasVisited(suggestion));
   if (next) visit(next);
+}
+
+/** From the library, begin on the queue of all videos. */
+export async function reviewAll() {
+  const queue = await api.queue();
+  if (!queue.length) return inform("Nothing to review. Suggestions come from tracked videos.");
+  update({ queue, visited: [] });
+  visit(queue[0]);
 }
 
 /** Once a suggestion is answered, on to one not seen yet, if there is any. */
 function moveOn() {
-  if (state.suggestions.every(wasVisited)) update({ suggestion: null });
-  else visitNext();
+  if (!offered().every(wasVisited)) return visitNext();
+  update({ suggestion: null });
+  fit();
 }
 
 /** Make a keyframe of the chosen object's mask on screen. */
 export function confirmMask() {
   const { object, frame } = here();
-  enqueue(here(), () => api.confirm(frame, object));
+  enqueue({ object, frame, write: api.confirm(frame, object) });
   if (suggestionHere()?.object === object) moveOn();
 }
 
@@ -54,6 +75,25 @@ export function dismissSuggestion() {
   const suggestion = suggestionHere();
   if (!suggestion) return;
   const { object, frame } = suggestion;
-  enqueue({ object, frame }, () => api.dismiss(frame, object));
+  enqueue({ object, frame, write: api.dismiss(frame, object) });
   moveOn();
+}
+
+/**
+ * When a suggestion's frame arrives, choose its object and zoom to its spot.
+ * @param {AbortSignal} signal
+ */
+export function arriveAtSuggestions(signal) {
+  /** @type {Suggestion | null} */
+  let reached = null;
+  function arrive() {
+    const suggestion = suggestionHere();
+    if (!suggestion || suggestion === reached) return;
+    reached = suggestion;
+    const { object, region } = suggestion;
+    const mask = state.shown?.masks.get(object);
+    closeIn(suggestion, mask ? [region, boxOf(mask)] : [region]);
+    update({ object, hidden: state.hidden.filter((number) => number !== object) });
+  }
+  watch(["suggestion", "shown"], arrive, signal);
 }

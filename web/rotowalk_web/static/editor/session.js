@@ -3,24 +3,22 @@
 import * as api from "../api.js";
 import { isActive, poll } from "../polling.js";
 import { LIBRARY } from "../route.js";
-import { opened, state, update } from "../store.js";
+import { opened, state, update, watch } from "../store.js";
 import { complain } from "../ui/notices.js";
 import { sentence } from "../ui/wording.js";
 import { reloadMasks, show } from "./frames.js";
+import { surveyor } from "./surveys.js";
 
 /** @import { Session } from "../schemas.js" */
 
 const BUSY_MS = 400;
 const IDLE_MS = 3000;
-/** About one for every two pixels of a wide timeline. */
-const TIMELINE_BINS = 800;
-
 /**
  * The video's newest session, or a first one.
  * @param {string} videoId
  */
 export const sessionOf = async (videoId) =>
-  (await api.sessions(videoId))[0] ?? api.addSession(videoId);
+  (await api.sessions(videoId))[0] ?? api.addSession(videoId, state.newQuality);
 
 /**
  * The session that the editor is following, if it is open.
@@ -54,8 +52,7 @@ export async function adopt(session) {
  */
 export function followSession(signal) {
   const { id, video_id: videoId } = opened().session;
-  /** What the timeline and the suggestions were last fetched for. */
-  let surveyed = "";
+  const survey = surveyor(signal);
 
   async function sync() {
     const reading = opened().video.status === "processing";
@@ -65,20 +62,7 @@ export function followSession(signal) {
     ]);
     if (signal.aborted) return;
     update({ video, outage: null });
-    const shown = adopt(session);
-    const version = JSON.stringify([session.revision, session.job, video.frames]);
-    if (version !== surveyed && video.frames) {
-      const bins = Math.min(TIMELINE_BINS, video.frames);
-      const [timeline, suggestions, quality] = await Promise.all([
-        api.timeline(id, bins),
-        api.suggestions(id),
-        api.quality(id),
-      ]);
-      if (signal.aborted) return;
-      update({ timeline, suggestions, quality });
-      surveyed = version;
-    }
-    await shown;
+    await Promise.all([adopt(session), survey()]);
   }
 
   /** @param {unknown} error */
@@ -86,7 +70,7 @@ export function followSession(signal) {
     if (!(error instanceof api.ApiError)) throw error;
     if (signal.aborted) return;
     if (error.status !== 404) return update({ outage: error.message });
-    complain(`“${opened().video.name}” has been deleted.`);
+    complain(`“${opened().video.name}” has been deleted. It may still be in the trash.`);
     location.hash = LIBRARY;
   }
 
@@ -96,5 +80,6 @@ export function followSession(signal) {
     state.edits.length > 0;
   const pause = () => (busy() ? BUSY_MS : IDLE_MS);
   followed = { id, hurry: poll(() => sync().catch(report), pause, signal) };
+  watch(["magnified"], syncSoon, signal);
   signal.addEventListener("abort", () => (followed = null));
 }

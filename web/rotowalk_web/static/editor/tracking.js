@@ -1,13 +1,11 @@
 /** @file Starting and stopping a propagation, and how much is left for one to do. */
 
 import * as api from "../api.js";
+import { allSaved } from "../saving/edit-queue.js";
 import { opened, state, update } from "../store.js";
 import { countBetween, frameCount } from "./coverage.js";
-import { allSaved } from "./edit-queue.js";
 import { laneOf } from "./objects.js";
 import { adopt, syncSoon } from "./session.js";
-
-/** @import { Job } from "../schemas.js" */
 
 /** The objects that have something to be tracked from. */
 export const marked = () => opened().session.objects.filter(({ keyframes }) => keyframes.length);
@@ -24,16 +22,13 @@ export function framesToTrack() {
 }
 
 /**
- * From 0 to 1.
- * @param {Job} job
+ * Track from every edit made so far.
+ * @param {import("../schemas.js").Span | null} frames All of them, if null.
  */
-export const progressOf = (job) => (job.total ? job.done / job.total : 0);
-
-/** Track from every edit made so far. */
-export async function track() {
+export async function track(frames) {
   const { id } = opened().session;
   await allSaved();
-  const job = await api.propagate(id);
+  const job = await api.propagate(id, { start: frames?.[0], stop: frames?.[1] });
   await adopt(await api.session(id));
   update({ suggestion: null, visited: [] });
   syncSoon();

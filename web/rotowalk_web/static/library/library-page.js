@@ -1,20 +1,24 @@
 /** @file The list of videos, and the place to drop new ones. */
 
-import * as api from "../api.js";
+import { reviewAll } from "../editor/review.js";
 import { poll } from "../polling.js";
-import { state, watch } from "../store.js";
-import { button, div, el, keyedList, span } from "../ui/dom.js";
-import { icon, logo } from "../ui/icons.js";
+import { LIBRARY } from "../route.js";
+import { state, update, watch } from "../store.js";
+import { button, div, el, keyedList, setText, span } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
 import { uploadCard, videoCard } from "./cards.js";
-import { listVideos, openDemo, refreshVideos, uploadVideos } from "./videos.js";
+import { header } from "./header.js";
+import { uploadVideos } from "./uploads.js";
+import { listMore, listed, openDemo, refreshVideos, searchVideos, trackAll } from "./videos.js";
 
-const REFRESH_MS = 500;
+const BUSY_MS = 700;
+const IDLE_MS = 10000;
 
-async function signOut() {
-  await api.signOut();
-  location.reload();
-}
+const isBusy = () => listed().some(({ status, work }) => status === "processing" || work?.job);
+
+/** @param {string} stage */
+const anyAt = (stage) => listed().some(({ work }) => work?.stage === stage);
 
 /** @param {() => void} choose */
 const welcome = (choose) =>
@@ -47,29 +51,37 @@ export class LibraryPage extends Panel {
     };
     const choose = () => picker.click();
     const empty = welcome(choose);
-    const add = button("button primary", choose, icon("plus"), "Add videos");
+    const search = el("input", {
+      type: "search",
+      ariaLabel: "Search",
+      placeholder: "Search",
+      maxLength: 255,
+      value: state.search,
+    });
+    search.oninput = () => searchVideos(search.value);
+    const track = button("button", trackAll, icon("track"), "Track all");
+    const review = button("button", reviewAll, icon("spot"), "Review all");
+    const add = button("button", choose, icon("plus"), "Add videos");
+    const actions = div(
+      "row",
+      el("label", { className: "search" }, icon("search"), search),
+      add,
+      track,
+      review,
+    );
     const uploads = el("ul", { ariaLabel: "Uploads" });
     const videos = el("ul", { ariaLabel: "Videos" });
-    const more = button("button more", showMore, "Show more");
-
-    async function showMore() {
-      more.disabled = true;
-      await listVideos(state.moreVideos).finally(() => (more.disabled = false));
-    }
+    const note = el("p", { className: "muted", role: "status" });
+    const more = button("button more", listMore, "Show more");
 
     this.append(
-      el(
-        "header",
-        { className: "top-bar" },
-        span("brand grow", logo(), "Rotowalk"),
-        span("muted", this.user.name),
-        button("button quiet", signOut, "Sign out"),
-      ),
+      header(this.user, LIBRARY, this.signal),
       el(
         "main",
         {},
-        div("row heading", el("h1", { className: "grow" }, "Videos"), add, picker),
+        div("row heading", el("h1", { className: "grow" }, "Videos"), actions, picker),
         empty,
+        note,
         div("cards", uploads, videos),
         more,
       ),
@@ -81,14 +93,26 @@ export class LibraryPage extends Panel {
     const show = () => {
       showUploads(state.uploads);
       showVideos(state.videos ?? []);
-      empty.hidden = state.videos?.length !== 0 || state.uploads.length > 0;
-      add.hidden = !empty.hidden;
+      const none = state.videos?.length === 0 && !state.uploads.length;
+      empty.hidden = !none || Boolean(state.search);
+      actions.hidden = !empty.hidden && document.activeElement !== search;
+      const nothingFound = none && state.search ? `No video’s name has “${state.search}”.` : "";
+      setText(note, state.videos ? nothingFound : "Loading…");
+      track.classList.toggle("primary", anyAt("marked"));
+      review.classList.toggle("primary", !anyAt("marked") && anyAt("tracked"));
       more.hidden = !state.moreVideos;
     };
+    update({ outage: null });
     watch(["videos", "uploads", "moreVideos"], show, this.signal);
     this.#acceptDrops();
-    listVideos(null);
-    poll(refreshVideos, () => REFRESH_MS, this.signal);
+    const hurry = poll(refreshVideos, () => (isBusy() ? BUSY_MS : IDLE_MS), this.signal);
+    let wasBusy = false;
+    const keepUp = () => {
+      if (isBusy() && !wasBusy) hurry();
+      wasBusy = isBusy();
+    };
+    watch(["videos"], keepUp, this.signal);
+    watch(["edits"], () => state.edits.length || hurry(), this.signal);
   }
 
   #acceptDrops() {

@@ -1,78 +1,113 @@
-/** @file The library's actions: list, upload and delete videos. */
+/** @file The library's list, and what can be done to the videos in it. */
 
 import * as api from "../api.js";
-import { videoLink } from "../route.js";
-import { state, update } from "../store.js";
-import { confirmed } from "../ui/dialog.js";
-import { complain } from "../ui/notices.js";
+import { LIBRARY, videoLink } from "../route.js";
+import { allSaved } from "../saving/edit-queue.js";
+import { opened, state, update } from "../store.js";
+import { inform } from "../ui/notices.js";
+import { counted } from "../ui/wording.js";
 
-/** @import { Video } from "../schemas.js" */
+/** @import { Session, Video } from "../schemas.js" */
 
-/** @typedef {{id: number, file: File, sent: number, cancel: AbortController}} Upload */
+const PAGE = 48;
+const LARGEST_PAGE = 1000;
 
-const listed = () => state.videos ?? [];
+export const listed = () => state.videos ?? [];
 
-/** @param {string | null} cursor null starts again from the newest. */
-export async function listVideos(cursor) {
-  const page = await api.videos(cursor);
-  update({ videos: [...(cursor ? listed() : []), ...page.items], moreVideos: page.next_cursor });
+/** An answer counts only if nothing has changed the list since it was asked for. */
+let asked = 0;
+
+/** Ask again for as many as are listed. */
+export async function refreshVideos() {
+  const [turn, before] = [++asked, state.videos];
+  const page = await api.videos(
+    state.search,
+    Math.min(LARGEST_PAGE, Math.max(PAGE, listed().length)),
+  );
+  if (turn !== asked || state.videos !== before) return;
+  const beyond = page.next_cursor ? listed().slice(LARGEST_PAGE) : [];
+  const moreVideos = beyond.length ? state.moreVideos : page.next_cursor;
+  update({ videos: [...page.items, ...beyond], moreVideos });
 }
 
-/** Ask again about the videos that are still being read. One may have been deleted since. */
-export async function refreshVideos() {
-  for (const { id } of listed().filter((video) => video.status === "processing")) {
-    const latest = await api.video(id).catch((error) => {
-      if (error.status !== 404) throw error;
-      return [];
+export async function listMore() {
+  const cursor = state.moreVideos;
+  const page = await api.videos(state.search, PAGE, cursor);
+  if (cursor !== state.moreVideos) return;
+  update({ videos: [...listed(), ...page.items], moreVideos: page.next_cursor });
+}
+
+/** @param {string} search */
+export function searchVideos(search) {
+  update({ search, videos: listed().slice(0, PAGE) });
+  return refreshVideos();
+}
+
+/**
+ * From the editor, go to the next video of the library, or to the one before.
+ * @param {1 | -1} direction
+ */
+export async function openNeighbour(direction) {
+  const { id } = opened().video;
+  const neighbour = () => {
+    const usable = listed().filter(({ status }) => status !== "failed");
+    // Ids sort by age, and the library has the newest first.
+    return direction > 0
+      ? usable.find((each) => each.id < id)
+      : usable.findLast((each) => each.id > id);
+  };
+  if (!state.videos) await refreshVideos();
+  while (state.moreVideos && (listed().at(-1)?.id ?? "") >= id) await listMore();
+  const video = neighbour();
+  if (video) location.hash = videoLink(video.id);
+  else
+    inform(`This is the ${direction > 0 ? "last" : "first"} video.`, {
+      label: "Go to the library",
+      run: () => (location.hash = LIBRARY),
     });
-    update({ videos: listed().flatMap((video) => (video.id === id ? latest : video)) });
-  }
 }
 
 export async function openDemo() {
   location.hash = videoLink((await api.addDemo()).id);
 }
 
+/** @param {Video} video @param {string} name */
+export async function renameVideo({ id }, name) {
+  await api.renameVideo(id, name);
+  update({ videos: listed().map((video) => (video.id === id ? { ...video, name } : video)) });
+}
+
+/** @param {string} id @param {string} what */
+const offerUndo = (id, what) =>
+  inform(`${what} is in the trash for 30 days.`, {
+    label: "Undo",
+    run: () => api.restore(id).then(refreshVideos),
+  });
+
 /** @param {Video} video */
 export async function deleteVideo({ id, name }) {
-  const consequence = `“${name}” and its masks will be deleted. This cannot be undone.`;
-  if (!(await confirmed("Delete this video?", consequence, "Delete"))) return;
+  await allSaved();
   await api.deleteVideo(id);
   update({ videos: listed().filter((video) => video.id !== id) });
+  offerUndo(id, `“${name}”`);
 }
 
-/** @param {number} id */
-const forget = (id) => update({ uploads: state.uploads.filter((upload) => upload.id !== id) });
-
-/** @param {Upload} upload */
-async function send({ id, file, cancel }) {
-  if (cancel.signal.aborted) return;
-  /** @param {number} sent */
-  const progress = (sent) =>
-    update({ uploads: state.uploads.map((each) => (each.id === id ? { ...each, sent } : each)) });
-  try {
-    const video = await api.upload(file, progress, cancel.signal);
-    if (video) update({ videos: [video, ...listed().filter((other) => other.id !== video.id)] });
-  } catch (error) {
-    if (!(error instanceof api.ApiError)) throw error;
-    complain(`“${file.name}” was not added. ${error.message}`);
-  } finally {
-    forget(id);
-  }
+/** @param {Session} session @param {Video} video */
+export async function deleteSession({ id }, { name }) {
+  await allSaved();
+  location.hash = LIBRARY;
+  await api.deleteSession(id);
+  offerUndo(id, `The session on “${name}”`);
+  await refreshVideos();
 }
 
-let latestId = 0;
-let turn = Promise.resolve();
-
-/**
- * One at a time, which leaves the browser's connections free for the editor.
- * @param {File[]} files
- */
-export function uploadVideos(files) {
-  for (const file of files) {
-    const upload = { id: ++latestId, file, sent: 0, cancel: new AbortController() };
-    upload.cancel.signal.addEventListener("abort", () => forget(upload.id));
-    update({ uploads: [upload, ...state.uploads] });
-    turn = turn.then(() => send(upload));
-  }
+export async function trackAll() {
+  await allSaved();
+  const { length } = (await api.propagateAll()).items;
+  inform(
+    length
+      ? `Tracking ${counted(length, "video")}. That goes on if you close this page.`
+      : "Nothing to track. Open a video and click its objects first.",
+  );
+  await refreshVideos();
 }

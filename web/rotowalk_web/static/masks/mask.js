@@ -1,81 +1,78 @@
-/** @file One object's pixels on one frame, cropped to their box. */
+/**
+ * @file One object's pixels on one frame, as the stretches of each row that it covers.
+ *
+ * So all work on a mask grows with its outline and not with its area, and a mask is plain JSON.
+ */
 
-import { readIndexedPng, writeGreyPng } from "./png.js";
+/** @import { Box, PackedMask } from "../schemas.js" */
 
-/** @import { Box } from "../schemas.js" */
+/** @typedef {number[]} Row Rising: where a stretch starts, where it stops, and so on. */
+/** @typedef {{top: number, rows: Row[]}} Mask Its first and last rows are not empty. */
+/** @typedef {{width: number, height: number}} Size */
 
-/** @typedef {{x: number, y: number, width: number, height: number, values: Uint8Array}} Mask */
+/** @type {Mask} */
+export const EMPTY = { top: 0, rows: [] };
 
-/** The value of a pixel on the object. Others are 0. */
-export const INSIDE = 255;
-
-/** @param {Box} box @returns {Mask} */
-function blank([x, y, x1, y1]) {
-  const [width, height] = [x1 - x, y1 - y];
-  return { x, y, width, height, values: new Uint8Array(width * height) };
+/** @param {number} top @param {Row[]} rows @returns {Mask} */
+export function maskOf(top, rows) {
+  const [first, last] = [rows.findIndex((r) => r.length), rows.findLastIndex((r) => r.length)];
+  return first < 0 ? EMPTY : { top: top + first, rows: rows.slice(first, last + 1) };
 }
 
-export const EMPTY = blank([0, 0, 0, 0]);
-
-/**
- * A copy whose box holds `box` too.
- * @param {Mask} mask @param {Box} box
- */
-export function enlarged(mask, box) {
-  if (!mask.values.length) return blank(box);
-  const copy = blank([
-    Math.min(box[0], mask.x),
-    Math.min(box[1], mask.y),
-    Math.max(box[2], mask.x + mask.width),
-    Math.max(box[3], mask.y + mask.height),
-  ]);
-  for (let row = 0; row < mask.height; row++) {
-    const values = mask.values.subarray(row * mask.width, (row + 1) * mask.width);
-    copy.values.set(values, (row + mask.y - copy.y) * copy.width + mask.x - copy.x);
-  }
-  return copy;
-}
-
-/**
- * The mask of each object in a picture of object numbers.
- * @param {ArrayBuffer | null} png
- * @returns {Promise<Map<number, Mask>>}
- */
-export async function masksIn(png) {
-  if (!png) return new Map();
-  const { width, height, values } = await readIndexedPng(png);
-
-  /** @type {Map<number, [y: number, start: number, stop: number][]>} */
-  const runs = new Map();
-  for (let y = 0; y < height; y++) {
-    const row = y * width;
-    for (let x = 0; x < width;) {
-      const [start, number] = [x, values[row + x]];
-      while (x < width && values[row + x] === number) x++;
-      if (!number) continue;
-      const own = runs.get(number) ?? [];
-      own.push([y, start, x]);
-      runs.set(number, own);
+/** @param {PackedMask} packed */
+export function unpacked({ box: [left, top, right, bottom], runs }) {
+  const width = right - left;
+  /** @type {Row[]} */
+  const rows = Array.from({ length: bottom - top }, () => []);
+  for (let run = 0, at = 0; run < runs.length; run += 2) {
+    at += runs[run];
+    for (const stop = at + runs[run + 1]; at < stop;) {
+      const [y, x] = [Math.floor(at / width), at % width];
+      const length = Math.min(stop - at, width - x);
+      rows[y].push(left + x, left + x + length);
+      at += length;
     }
   }
-
-  const masks = new Map();
-  for (const [number, own] of runs) {
-    const left = own.reduce((least, run) => Math.min(least, run[1]), width);
-    const right = own.reduce((most, run) => Math.max(most, run[2]), 0);
-    const mask = blank([left, own[0][0], right, own[own.length - 1][0] + 1]);
-    for (const [y, start, stop] of own) {
-      const origin = (y - mask.y) * mask.width - mask.x;
-      mask.values.fill(INSIDE, origin + start, origin + stop);
-    }
-    masks.set(number, mask);
-  }
-  return masks;
+  return maskOf(top, rows);
 }
 
-/**
- * White on black, over the whole frame.
- * @param {Mask} mask @param {{width: number, height: number}} size
- */
-export const maskPng = (mask, { width, height }) =>
-  writeGreyPng(enlarged(mask, [0, 0, width, height]));
+/** @param {Mask} mask @param {number} y */
+export const rowOf = ({ top, rows }, y) => rows[y - top] ?? [];
+
+/** @param {Mask} mask @param {number} x @param {number} y */
+export const covers = (mask, x, y) => rowOf(mask, y).findIndex((edge) => edge > x) % 2 === 1;
+
+/** @param {Mask} mask @returns {Box} */
+export function boxOf({ top, rows }) {
+  const filled = rows.filter((row) => row.length);
+  const left = Math.min(...filled.map((row) => row[0]));
+  return [left, top, Math.max(...filled.map((row) => row[row.length - 1])), top + rows.length];
+}
+
+/** @typedef {(inOne: boolean, inOther: boolean) => boolean} Rule */
+
+/** @param {Row} one @param {Row} other @param {Rule} keeps */
+function combinedRows(one, other, keeps) {
+  /** @type {Row} */
+  const row = [];
+  for (let i = 0, j = 0; i < one.length || j < other.length;) {
+    const x = Math.min(one[i] ?? Infinity, other[j] ?? Infinity);
+    while (one[i] === x) i++;
+    while (other[j] === x) j++;
+    if (keeps(i % 2 === 1, j % 2 === 1) !== (row.length % 2 === 1)) row.push(x);
+  }
+  return row;
+}
+
+/** @param {Rule} keeps @returns {(one: Mask, other: Mask) => Mask} */
+const combining = (keeps) => (one, other) => {
+  const both = [one, other].filter(({ rows }) => rows.length);
+  const top = Math.min(...both.map((mask) => mask.top));
+  const length = Math.max(0, ...both.map((mask) => mask.top + mask.rows.length - top));
+  /** @param {unknown} _ @param {number} y */
+  const row = (_, y) => combinedRows(rowOf(one, top + y), rowOf(other, top + y), keeps);
+  return maskOf(top, Array.from({ length }, row));
+};
+
+export const union = combining((one, other) => one || other);
+export const difference = combining((one, other) => one && !other);

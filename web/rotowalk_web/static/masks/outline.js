@@ -1,30 +1,31 @@
 /** @file A mask as a path, which can be filled and stroked sharply at any zoom. */
 
+import { covers } from "./mask.js";
+
 /** @import { Mask } from "./mask.js" */
 
 /**
- * Walks the cracks between pixels with the object on the right, and joins their midpoints.
+ * Walks the cracks between pixels with the object on the right.
  * @param {Mask} mask
+ * @param {number} cut How much of each corner is cut off. Half a pixel makes steps a slope.
  */
-function trace({ x: left, y: top, width, height, values }) {
-  /** @param {number} x @param {number} y */
-  const inside = (x, y) => x >= 0 && y >= 0 && x < width && y < height && values[y * width + x] > 0;
+function trace(mask, cut) {
   const path = new Path2D();
   /** Every contour has a pixel's left side in it, so those are where walks start. */
-  const walked = new Uint8Array(values.length);
+  const walked = mask.rows.map(() => new Set());
 
   /** @param {number} x0 @param {number} y0 */
   function walk(x0, y0) {
     let [x, y, dx, dy] = [x0, y0, 0, -1];
-    path.moveTo(left + x, top + y + 0.5);
+    path.moveTo(x, y + 0.5);
     do {
-      if (dy < 0) walked[y * width + x] = 1;
-      const rightAhead = inside(x + (dx - dy - 1) / 2, y + (dy + dx - 1) / 2);
-      const leftAhead = inside(x + (dx + dy - 1) / 2, y + (dy - dx - 1) / 2);
+      if (dy < 0) walked[y - mask.top].add(x);
+      const rightAhead = covers(mask, x + (dx - dy - 1) / 2, y + (dy + dx - 1) / 2);
+      const leftAhead = covers(mask, x + (dx + dy - 1) / 2, y + (dy - dx - 1) / 2);
       if (!rightAhead || leftAhead) {
-        path.lineTo(left + x - dx / 2, top + y - dy / 2);
+        path.lineTo(x - dx * cut, y - dy * cut);
         [dx, dy] = rightAhead ? [dy, -dx] : [-dy, dx];
-        path.lineTo(left + x + dx / 2, top + y + dy / 2);
+        path.lineTo(x + dx * cut, y + dy * cut);
       }
       x += dx;
       y += dy;
@@ -32,23 +33,25 @@ function trace({ x: left, y: top, width, height, values }) {
     path.closePath();
   }
 
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      if (values[at] && !(x && values[at - 1]) && !walked[at]) walk(x, y);
+  mask.rows.forEach((row, y) => {
+    for (let at = 0; at < row.length; at += 2) {
+      if (!walked[y].has(row[at])) walk(row[at], mask.top + y);
     }
-  }
+  });
   return path;
 }
 
-/** @type {WeakMap<Mask, Path2D>} */
+/** @type {WeakMap<Mask, {exact: boolean, path: Path2D}>} */
 const traced = new WeakMap();
 
 /**
  * In the frame's pixels.
- * @param {Mask} mask
+ * @param {Mask} mask @param {boolean} exact Whether it goes around each pixel's corners.
  */
-export function outline(mask) {
-  const path = traced.get(mask) ?? trace(mask);
-  traced.set(mask, path);
+export function outline(mask, exact) {
+  const known = traced.get(mask);
+  if (known?.exact === exact) return known.path;
+  const path = trace(mask, exact ? 0 : 0.5);
+  traced.set(mask, { exact, path });
   return path;
 }

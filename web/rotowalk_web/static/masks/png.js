@@ -1,66 +1,14 @@
 /**
- * @file PNGs of one byte a pixel, read and written without a canvas.
+ * @file A mask as a PNG, written without a canvas.
  *
- * A canvas gives colours where we need palette indices, and browsers may change those colours:
- * for the screen's profile, or on purpose against fingerprinting.
+ * Browsers may change a canvas's colours: for the screen's profile, or against fingerprinting.
  */
 
-/** @typedef {{width: number, height: number, values: Uint8Array}} Raster Row by row. */
+/** @import { Mask, Size } from "./mask.js" */
 
 const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
 const GREY = 0;
-const INDEXED = 3;
-
-/** @param {BlobPart[]} parts @param {CompressionStream | DecompressionStream} codec */
-const through = (parts, codec) =>
-  new Response(new Blob(parts).stream().pipeThrough(codec)).arrayBuffer();
-
-/** @typedef {(left: number, up: number, corner: number) => number} Predictor */
-
-/** @type {Predictor} */
-function paeth(left, up, corner) {
-  const toLeft = Math.abs(up - corner);
-  const toUp = Math.abs(left - corner);
-  const toCorner = Math.abs(left + up - 2 * corner);
-  if (toLeft <= toUp && toLeft <= toCorner) return left;
-  return toUp <= toCorner ? up : corner;
-}
-
-/**
- * By filter type, as in section 9 of the PNG specification.
- * @type {(Predictor | null)[]}
- */
-const PREDICTORS = [null, (left) => left, (_, up) => up, (left, up) => (left + up) >> 1, paeth];
-
-/** @param {ArrayBuffer} bytes @returns {Promise<Raster>} Its palette indices. */
-export async function readIndexedPng(bytes) {
-  const view = new DataView(bytes);
-  const [width, height] = [view.getUint32(16), view.getUint32(20)];
-  const [depth, kind, , , interlaced] = new Uint8Array(bytes, 24, 5);
-  if (depth !== 8 || kind !== INDEXED || interlaced) throw new Error("not an 8-bit indexed PNG");
-
-  const parts = [];
-  for (let at = SIGNATURE.length; at < bytes.byteLength; at += view.getUint32(at) + 12) {
-    const type = String.fromCharCode(...new Uint8Array(bytes, at + 4, 4));
-    if (type === "IDAT") parts.push(new Uint8Array(bytes, at + 8, view.getUint32(at)));
-  }
-  const lines = new Uint8Array(await through(parts, new DecompressionStream("deflate")));
-
-  const values = new Uint8Array(width * height);
-  let above = new Uint8Array(width);
-  for (let y = 0; y < height; y++) {
-    const start = y * (width + 1);
-    const row = values.subarray(y * width, (y + 1) * width);
-    row.set(lines.subarray(start + 1, start + 1 + width));
-    const predict = PREDICTORS[lines[start]];
-    if (predict) {
-      row[0] += predict(0, above[0], 0);
-      for (let x = 1; x < width; x++) row[x] += predict(row[x - 1], above[x], above[x - 1]);
-    }
-    above = row;
-  }
-  return { width, height, values };
-}
+const WHITE = 255;
 
 /** @param {Uint8Array} bytes */
 function crc32(bytes) {
@@ -83,20 +31,27 @@ function chunk(type, data) {
   return bytes;
 }
 
-/** @param {Raster} raster */
-export async function writeGreyPng({ width, height, values }) {
+/**
+ * White on black, over the whole frame.
+ * @param {Mask} mask @param {Size} size
+ */
+export async function maskPng({ top, rows }, { width, height }) {
   const header = new DataView(new ArrayBuffer(13));
   header.setUint32(0, width);
   header.setUint32(4, height);
   header.setUint8(8, 8);
   header.setUint8(9, GREY);
   const lines = new Uint8Array((width + 1) * height);
-  for (let y = 0; y < height; y++) {
-    lines.set(values.subarray(y * width, (y + 1) * width), y * (width + 1) + 1);
-  }
+  rows.forEach((row, y) => {
+    const origin = (top + y) * (width + 1) + 1;
+    for (let at = 0; at < row.length; at += 2) {
+      lines.fill(WHITE, origin + row[at], origin + row[at + 1]);
+    }
+  });
+  const deflated = new Blob([lines]).stream().pipeThrough(new CompressionStream("deflate"));
   const chunks = [
     chunk("IHDR", header.buffer),
-    chunk("IDAT", await through([lines], new CompressionStream("deflate"))),
+    chunk("IDAT", await new Response(deflated).arrayBuffer()),
     chunk("IEND", new ArrayBuffer(0)),
   ];
   return new Blob([SIGNATURE, ...chunks], { type: "image/png" });

@@ -8,6 +8,31 @@ import { icon } from "../ui/icons.js";
 /** @import { Child } from "../ui/dom.js" */
 
 /**
+ * What decides whether a command can run, or is on.
+ * @type {(keyof import("../store.js").State)[]}
+ */
+const DECIDING = [
+  "session",
+  "edits",
+  "timeline",
+  "shown",
+  "wanted",
+  "object",
+  "tool",
+  "playing",
+  "suggestions",
+  "suggestion",
+  "queue",
+  "selection",
+  "anchor",
+  "magnified",
+  "polygon",
+  "protect",
+  "outlineOnly",
+  "heat",
+];
+
+/**
  * @param {Command} command @param {AbortSignal} signal @param {string} className
  * @param {...Child} children What follows the icon.
  */
@@ -15,27 +40,13 @@ export function commandButton(command, signal, className = "icon-button", ...chi
   const { label, keys, run, enabled, pressed } = command;
   const node = button(className, () => run(keys[0]), ...children);
   if (command.icon) node.prepend(icon(command.icon));
-  node.ariaLabel = label;
+  if (!node.textContent) node.ariaLabel = label;
   node.title = `${label} (${keys[0]})`;
   const show = () => {
     node.disabled = !(enabled?.() ?? true);
     if (pressed) node.ariaPressed = String(pressed());
   };
-  watch(
-    [
-      "session",
-      "edits",
-      "shown",
-      "wanted",
-      "object",
-      "tool",
-      "playing",
-      "suggestions",
-      "suggestion",
-    ],
-    show,
-    signal,
-  );
+  watch(DECIDING, show, signal);
   return node;
 }
 

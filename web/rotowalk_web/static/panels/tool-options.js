@@ -1,4 +1,4 @@
-import { VIEW } from "../editor/commands.js";
+import { MARK, VIEW } from "../editor/commands.js";
 import { colourOf, nameOf } from "../editor/objects.js";
 import { currentView } from "../stage/view.js";
 import { state, update, watch } from "../store.js";
@@ -8,8 +8,9 @@ import { el, setText, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { percent } from "../ui/wording.js";
 import { commandButton } from "./command-button.js";
+import { displayMenu } from "./display-menu.js";
 
-/** The strip above the picture: what the pointer will do and to which object, and the zoom. */
+/** The strip above the picture: what the pointer will do and to which object, and the view. */
 export class ToolOptions extends Panel {
   /** @override */
   build() {
@@ -21,10 +22,19 @@ export class ToolOptions extends Panel {
     const pixels = span("figure");
     const size = el("label", { className: "row" }, "Size", slider, pixels);
     const scale = span("figure zoom");
+    const protect = commandButton(MARK.protect, signal);
     this.append(
       object,
       hint,
       size,
+      protect,
+      commandButton(MARK.holes, signal),
+      commandButton(MARK.specks, signal),
+      span("divider"),
+      commandButton(VIEW.outline, signal),
+      commandButton(VIEW.heat, signal),
+      ...displayMenu(signal),
+      span("divider"),
       commandButton(VIEW.zoomOut, signal),
       scale,
       commandButton(VIEW.zoomIn, signal),
@@ -37,6 +47,7 @@ export class ToolOptions extends Panel {
     };
     const showTool = () => {
       setText(hint, TOOLS[state.tool].hint);
+      protect.hidden = !TOOLS[state.tool].paints;
       size.hidden = !TOOLS[state.tool].sized;
       slider.valueAsNumber = state.brushSize;
       setText(pixels, `${state.brushSize} px`);

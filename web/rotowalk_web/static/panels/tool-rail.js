@@ -1,4 +1,4 @@
-import { CHOOSE_TOOL, MARK } from "../editor/commands.js";
+import { CHOOSE_TOOL, EDIT } from "../editor/commands.js";
 import { span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { commandButton } from "./command-button.js";
@@ -14,8 +14,8 @@ export class ToolRail extends Panel {
     this.append(
       ...CHOOSE_TOOL.map((command) => entry(command, command.label)),
       span("divider"),
-      entry(MARK.absent, "Absent"),
-      entry(MARK.removeKeyframe, "Remove"),
+      entry(EDIT.absent, "Absent"),
+      entry(EDIT.remove, "Clear"),
     );
   }
 }

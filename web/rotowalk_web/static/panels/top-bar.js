@@ -1,22 +1,18 @@
 /** @file The video's name, whether the work is saved, and the buttons that move it on. */
 
-import { MARK, VIEW, WORK } from "../editor/commands.js";
-import { framesToTrack, marked, progressOf, stopTracking } from "../editor/tracking.js";
-import { isActive } from "../polling.js";
-import { LIBRARY } from "../route.js";
+import * as api from "../api.js";
+import { EDIT, MOVE, VIEW, WORK } from "../editor/commands.js";
+import { framesToTrack, marked, stopTracking } from "../editor/tracking.js";
+import { isActive, progressOf } from "../polling.js";
+import { LIBRARY, sessionLink } from "../route.js";
+import { saveStatus } from "../saving/save-status.js";
 import { opened, state, watch } from "../store.js";
 import { div, el, setText, span } from "../ui/dom.js";
+import { setChoices } from "../ui/fields.js";
 import { iconButton, logo } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
-import { counted, duration, percent } from "../ui/wording.js";
+import { duration, moment, percent } from "../ui/wording.js";
 import { commandButton, keyHint } from "./command-button.js";
-
-/** @returns {[kind: string, text: string]} */
-function saveStatus() {
-  if (state.obstacle) return ["trouble", `${counted(state.edits.length, "edit")} not saved yet`];
-  if (state.edits.length) return ["busy", "Saving…"];
-  return state.outage ? ["trouble", "Not connected"] : ["saved", "Saved"];
-}
 
 /** A correction ends where it agrees with the masks there are, so its time has only a bound. */
 function timeLeft() {
@@ -40,26 +36,32 @@ export class TopBar extends Panel {
       el("a", { className: "brand", href: LIBRARY }, logo(), span("crumb", "Videos")),
       span("slash", "/"),
       el("h1", { title: name }, name),
-      this.#saveStatus(),
+      commandButton(MOVE.previousVideo, signal),
+      commandButton(MOVE.nextVideo, signal),
+      this.#sessionMenu(),
+      saveStatus(signal),
       span("grow"),
-      commandButton(MARK.undo, signal),
-      commandButton(MARK.redo, signal),
+      commandButton(EDIT.undo, signal),
+      commandButton(EDIT.redo, signal),
       commandButton(VIEW.help, signal),
       span("divider"),
       ...this.#trackAndExport(),
     );
   }
 
-  #saveStatus() {
-    const node = el("span", { className: "save-status", role: "status" });
-    const show = () => {
-      const [kind, text] = saveStatus();
-      node.dataset.kind = kind;
-      node.title = state.obstacle?.message ?? state.outage ?? "Every edit is saved as you make it.";
-      setText(node, text);
-    };
-    watch(["edits", "obstacle", "outage"], show, this.signal);
-    return node;
+  /** Shown only where the video has more than one. */
+  #sessionMenu() {
+    const { session, video } = opened();
+    const menu = el("select", { ariaLabel: "Session", hidden: true });
+    menu.onchange = () => (location.hash = sessionLink(menu.value, state.wanted));
+    api.sessions(video.id).then((all) => {
+      setChoices(
+        menu,
+        all.map(({ id, created_at }) => [id, moment(created_at)]),
+      );
+      Object.assign(menu, { value: session.id, hidden: all.length < 2 });
+    });
+    return menu;
   }
 
   /** The button that comes next in the work stands out. */

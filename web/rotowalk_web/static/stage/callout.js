@@ -21,19 +21,19 @@ function message() {
   if (state.obstacle?.kind === "away") {
     return [
       "alert",
-      "Your edits are kept in this tab until they can be saved",
+      "Your edits are kept in this browser until they can be saved",
       state.obstacle.message,
     ];
   }
-  if (!state.shown) return ["film", "Reading the video…", ""];
+  if (!state.shown) return ["film", video.frames ? "Loading the frame…" : "Reading the video…", ""];
   const suggestion = suggestionHere();
   if (!suggestion) return null;
   return isFixed(suggestion)
-    ? ["check", "Keyframe added", "Press T to track again from it."]
+    ? ["check", "Corrected", "Tracking follows by itself. Press S for the next."]
     : [
         "spot",
         `${nameOf(suggestion.object)}: ${suggestion.reason}`,
-        "Correct it, or press Y if it is right, I to dismiss it, S for the next.",
+        "Click to fix it, or press Y if it looks right.",
       ];
 }
 

@@ -2,7 +2,8 @@
 
 import { frameSize, state, update } from "../store.js";
 
-/** @import { Place } from "../masks/stroke.js" */
+/** @import { Place } from "../masks/shapes.js" */
+/** @import { Box } from "../schemas.js" */
 
 /** @typedef {{scale: number, x: number, y: number}} View stage = frame * scale + (x, y) */
 
@@ -10,6 +11,12 @@ import { frameSize, state, update } from "../store.js";
 const MARGIN = 16;
 const KEPT_IN_SIGHT = 64;
 const LARGEST_SCALE = 48;
+
+/** At a suggestion: the least zoom beside the whole picture's, and the largest scale. */
+const CLOSER = 1.5;
+const CLOSEST = 6;
+/** Of the stage, how far from its middle the things around a suggestion may reach. */
+const SHARE = 0.42;
 
 /** @returns {View} */
 function fitted() {
@@ -52,7 +59,7 @@ function setView({ scale, x, y }) {
   update({ view: { scale, x: inSight(x, "width"), y: inSight(y, "height") } });
 }
 
-const centre = () => ({ x: state.stageSize.width / 2, y: state.stageSize.height / 2 });
+export const centre = () => ({ x: state.stageSize.width / 2, y: state.stageSize.height / 2 });
 
 export const fit = () => update({ view: null });
 
@@ -72,11 +79,22 @@ export function pan(dx, dy) {
 }
 
 /**
- * Bring a place of the frame to the middle, unless the whole picture is fitted.
- * @param {Place} place
+ * Zoom to a spot, as far as leaves what is around it in sight.
+ * @param {Place} spot @param {Box[]} around
  */
-export function reveal(place) {
-  if (!state.view) return;
-  const { scale } = state.view;
-  setView({ scale, x: centre().x - place.x * scale, y: centre().y - place.y * scale });
+export function closeIn(spot, around) {
+  const [frame, stage, least] = [frameSize(), state.stageSize, CLOSER * fitted().scale];
+  /** @param {"x" | "y"} axis @param {0 | 1} edge */
+  const reach = (axis, edge) =>
+    Math.max(1, ...around.flatMap((box) => [spot[axis] - box[edge], box[edge + 2] - spot[axis]]));
+  const filling = SHARE * Math.min(stage.width / reach("x", 0), stage.height / reach("y", 1));
+  const scale = Math.max(least, Math.min(CLOSEST, filling));
+
+  /** @param {"x" | "y"} axis @param {"width" | "height"} side */
+  function offset(axis, side) {
+    const [spare, margin] = [stage[side] - frame[side] * scale, KEPT_IN_SIGHT];
+    const centred = stage[side] / 2 - spot[axis] * scale;
+    return spare > 0 ? spare / 2 : Math.max(spare - margin, Math.min(margin, centred));
+  }
+  setView({ scale, x: offset("x", "width"), y: offset("y", "height") });
 }

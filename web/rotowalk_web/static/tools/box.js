@@ -1,4 +1,4 @@
-import { addMark } from "../editor/edits.js";
+import { enqueue } from "../saving/edit-queue.js";
 import { frameSize, update } from "../store.js";
 
 /** @import { Box } from "../schemas.js" */
@@ -31,7 +31,7 @@ export const box = {
       },
       release() {
         const [x0, y0, x1, y1] = dragged;
-        if (Math.min(x1 - x0, y1 - y0) >= SHORTEST_SIDE) addMark({ ...target, box: dragged });
+        if (Math.min(x1 - x0, y1 - y0) >= SHORTEST_SIDE) enqueue({ ...target, box: dragged });
       },
     };
   },

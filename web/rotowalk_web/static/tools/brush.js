@@ -1,9 +1,17 @@
-import { addMark } from "../editor/edits.js";
-import { state, update } from "../store.js";
+import { EMPTY, union } from "../masks/mask.js";
+import { lineMask } from "../masks/shapes.js";
+import { enqueue } from "../saving/edit-queue.js";
+import { frameSize, state, update } from "../store.js";
 
+/** @import { Mask } from "../masks/mask.js" */
+/** @import { Place } from "../masks/shapes.js" */
+/** @import { Mark } from "../saving/edit-queue.js" */
 /** @import { Tool } from "./tools.js" */
 
 export const LARGEST_BRUSH = 200;
+
+/** A hair more than half a pixel's diagonal, so that the smallest brush always hits a pixel. */
+const SMALLEST_RADIUS = 0.71;
 
 /** @param {number} factor */
 export function resizeBrush(factor) {
@@ -11,22 +19,33 @@ export function resizeBrush(factor) {
   update({ brushSize: Math.max(1, Math.min(LARGEST_BRUSH, size)) });
 }
 
-/** A hair more than half a pixel's diagonal, so that the smallest brush always hits a pixel. */
-const SMALLEST_RADIUS = 0.71;
+/** @param {Mark} target @param {Mask} pixels @param {boolean} erases @returns {Mark} */
+export const painting = ({ object, frame }, pixels, erases) => ({
+  object,
+  frame,
+  paint: erases ? { erase: pixels } : { add: pixels, protect: state.protect },
+});
+
+/** @param {Mark} mark One that lies wholly beside the picture is no edit. */
+export function savePainting(mark) {
+  if ((mark.paint?.add ?? mark.paint?.erase)?.rows.length) enqueue(mark);
+}
+
+/** @param {Place} from @param {Place} to */
+export const brushed = (from, to) =>
+  lineMask(from, to, Math.max(SMALLEST_RADIUS, state.brushSize / 2), frameSize());
 
 /** @param {boolean} erases @returns {Tool["press"]} */
 const stroking = (erases) => (start, target, reversed) => {
-  const radius = Math.max(SMALLEST_RADIUS, state.brushSize / 2);
-  const stroke = { path: [start], radius, erase: erases !== reversed };
-  const show = () => update({ gesture: { ...target, stroke } });
-  show();
-  return {
-    move(pointer) {
-      stroke.path.push(pointer);
-      show();
-    },
-    release: () => addMark({ ...target, stroke }),
-  };
+  let [last, pixels] = [start, EMPTY];
+  const mark = () => painting(target, pixels, erases !== reversed);
+  /** @param {typeof start} pointer */
+  function move(pointer) {
+    [last, pixels] = [pointer, union(pixels, brushed(last, pointer))];
+    update({ gesture: mark() });
+  }
+  move(start);
+  return { move, release: () => savePainting(mark()) };
 };
 
 /** @type {Tool} */
@@ -37,6 +56,7 @@ export const brush = {
   hint: "Drag to paint. Right-drag to erase.",
   cursor: "crosshair",
   sized: true,
+  paints: true,
   press: stroking(false),
 };
 

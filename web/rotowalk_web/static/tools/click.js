@@ -1,4 +1,4 @@
-import { addMark } from "../editor/edits.js";
+import { enqueue } from "../saving/edit-queue.js";
 import { frameSize } from "../store.js";
 
 /** @type {import("./tools.js").Tool} */
@@ -12,7 +12,7 @@ export const click = {
     const [x, y] = [Math.floor(pointer.x), Math.floor(pointer.y)];
     const { width, height } = frameSize();
     if (x >= 0 && y >= 0 && x < width && y < height) {
-      addMark({ ...target, point: { x, y, include: !reversed } });
+      enqueue({ ...target, point: { x, y, include: !reversed } });
     }
     return null;
   },

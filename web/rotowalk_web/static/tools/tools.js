@@ -4,9 +4,12 @@ import { box } from "./box.js";
 import { brush, eraser } from "./brush.js";
 import { click } from "./click.js";
 import { hand } from "./pan.js";
+import { polygonTool } from "./polygon.js";
+import { snap } from "./snap.js";
 
-/** @import { Mark } from "../editor/edit-queue.js" */
-/** @import { Place } from "../masks/stroke.js" */
+/** @import { Mark } from "../saving/edit-queue.js" */
+/** @import { Mask } from "../masks/mask.js" */
+/** @import { Place } from "../masks/shapes.js" */
 /** @import { IconName } from "../ui/icons.js" */
 
 /** @typedef {Place & {onStage: Place}} Pointer x and y are in the frame's pixels. */
@@ -20,10 +23,13 @@ import { hand } from "./pan.js";
  * @property {string} hint
  * @property {string} cursor
  * @property {boolean} [sized] Whether it uses the brush's size.
+ * @property {boolean} [paints] Whether it adds pixels, and so can protect other objects.
+ * @property {(place: Place) => Mask | null} [preview] What a press there would take.
+ * @property {(signal: AbortSignal) => void} [attend] Runs while the editor is open.
  * @property {(pointer: Pointer, target: Mark, reversed: boolean) => Drag | null} press `target`
  *   is the object and the frame, which stay the same for the whole drag. `reversed` is the right
  *   button, or Alt.
  */
 
 /** @type {Record<string, Tool>} */
-export const TOOLS = { click, box, brush, eraser, pan: hand };
+export const TOOLS = { click, box, brush, snap, eraser, polygon: polygonTool, pan: hand };

@@ -1,8 +1,10 @@
 /** @file Pages for when the one that was asked for cannot be shown. */
 
 import { LIBRARY } from "../route.js";
+import { state } from "../store.js";
 import { button, el } from "./dom.js";
 import { logo } from "./icons.js";
+import { counted } from "./wording.js";
 
 /** @import { ApiError } from "../api.js" */
 /** @import { Child } from "./dom.js" */
@@ -25,6 +27,9 @@ export const signedOutPage = (linkFailed) =>
     ),
     el("pre", {}, `rotowalk token --link --url ${location.origin}`),
     el("p", {}, "If the server was started with --data or --database, add the same here."),
+    state.edits.length
+      ? `${counted(state.edits.length, "edit")} will be saved once you are signed in.`
+      : "",
   );
 
 /** @param {ApiError} error */

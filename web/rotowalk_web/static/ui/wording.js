@@ -34,5 +34,15 @@ export function clock(seconds, decimals) {
  * The server's messages are phrases.
  * @param {string} phrase
  */
-export const sentence = (phrase) =>
-  phrase.charAt(0).toUpperCase() + phrase.slice(1) + (/[.?!]$/.test(phrase) ? "" : ".");
+export const sentence = (phrase) => capitalised(phrase) + (/[.?!]$/.test(phrase) ? "" : ".");
+
+/** @param {number} start @param {number} stop Excluded. */
+export const frameRange = (start, stop) =>
+  stop - start > 1 ? `frames ${start}–${stop - 1}` : `frame ${start}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} time In ISO 8601. */
+export const moment = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,18 +1,17 @@
-"""What has been computed: masks, and where to look next."""
+"""How good the masks are, and where to look next."""
 
-from dataclasses import asdict, replace
-from typing import Annotated, Literal
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from rotowalk import ranges
-from rotowalk.formats.mask_png import write_labels
-from rotowalk.store import layers, sessions, tracks, videos
-from rotowalk.store.errors import NotFound
+from rotowalk.store import appraisals, sessions, tracks, videos
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.store import Store
 from rotowalk_server.context import TheStore, unchanged
-from rotowalk_server.routes import binary
+from rotowalk_server.routes import NOT_MODIFIED
 from rotowalk_server.schemas import (
     FrameNumber,
     FrameQualities,
@@ -21,54 +20,26 @@ from rotowalk_server.schemas import (
     ObjectNumber,
     ObjectSummary,
     Quality,
+    QueuedSuggestion,
     Suggestion,
     Timeline,
 )
 
-router = APIRouter(
-    prefix="/sessions/{session_id}",
-    tags=["results"],
-    responses={304: {"description": "It still has the ETag given in If-None-Match"}},
-)
+REMEMBERED = 4
+"""The editor asks three things of each version of a session, and again whenever it zooms."""
+
+router = APIRouter(prefix="/sessions/{session_id}", tags=["guidance"], responses=NOT_MODIFIED)
+queue_router = APIRouter(tags=["guidance"])
 
 
-@router.get(
-    "/masks/{frame}",
-    response_class=Response,
-    responses={200: binary("image/png"), 204: {"description": "No mask, with `missing=empty`"}},
-)
-def get_mask(
-    session_id: str,
-    frame: int,
-    request: Request,
-    response: Response,
-    store: TheStore,
-    object: ObjectNumber | None = None,
-    missing: Literal["error", "empty"] = "error",
-) -> Response:
-    """An indexed PNG whose pixels are object numbers. Stale masks are served too.
-
-    With `object`, it is that object alone, uncovered by others.
-    """
+@queue_router.get("/suggestions")
+def get_queue(
+    store: TheStore, limit: Annotated[int, Query(ge=1, le=1000)] = 20
+) -> Items[QueuedSuggestion]:
+    """Where a click is worth most in any session, best first."""
+    appraisals.refresh(store)
     with store.reading() as db:
-        session = sessions.get(db, session_id)
-        size = videos.frame_size(db, session.video_id, frame)
-        found, covered = (
-            layers.on_frame(db, session_id, frame, object),
-            videos.frames_of(db, session),
-        )
-        if frame not in covered:
-            found = replace(found, computed={})
-        known = found or (frame in covered and layers.is_absent(db, session_id, frame, object))
-    if not known and missing == "empty":
-        return Response(status_code=204)
-    if not known and frame not in covered:
-        raise NotFound(f"frame {frame} is not among those that the session covers")
-    if not known:
-        raise NotFound(f"frame {frame} has no mask yet: mark an object, then propagate")
-    return unchanged(request, response, found.digest()) or Response(
-        write_labels(found.compose(*size)), media_type="image/png", headers=response.headers
-    )
+        return Items(items=[*map(QueuedSuggestion.model_validate, appraisals.queue(db, limit))])
 
 
 @router.get("/suggestions", response_model=Items[Suggestion])
@@ -128,6 +99,8 @@ def get_timeline(
     response: Response,
     store: TheStore,
     bins: Annotated[int, Query(ge=1, le=10_000)] = 500,
+    start: FrameNumber = 0,
+    stop: FrameNumber | None = None,
 ) -> Timeline | Response:
     """For each object, where its masks are fresh, stale, locked or absent, and how doubtful.
 
@@ -136,6 +109,7 @@ def get_timeline(
     guidance = _guidance(store, session_id, request, response)
     if isinstance(guidance, Response):
         return guidance
+    shown = range(guidance.frames)[start:stop]
     lanes = [
         Lane(
             number=t.number,
@@ -143,11 +117,11 @@ def get_timeline(
             stale=t.stale,
             locked=t.covered(t.locked),
             absent=t.covered(t.absent),
-            doubt=guidance.doubts(t.number, bins),
+            doubt=guidance.doubts(t.number, bins, shown),
         )
         for t in guidance.tracks
     ]
-    return Timeline(frames=guidance.frames, objects=lanes)
+    return Timeline(frames=guidance.frames, start=shown.start, stop=shown.stop, objects=lanes)
 
 
 def _guidance(
@@ -156,4 +130,10 @@ def _guidance(
     with store.reading() as db:
         session = sessions.get(db, session_id)
         version = f"{session.revision}-{session.saves}-{videos.get(db, session.video_id).frames}"
-        return unchanged(request, response, version) or Guidance.load(db, session)
+    return unchanged(request, response, version) or _load(store, session_id, version)
+
+
+@lru_cache(REMEMBERED)
+def _load(store: Store, session_id: str, version: str) -> Guidance:
+    with store.reading() as db:
+        return Guidance.load(db, sessions.get(db, session_id))

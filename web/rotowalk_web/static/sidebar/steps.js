@@ -13,7 +13,7 @@ const key = (name) => el("kbd", {}, name);
 const instructions = () => ({
   Click: ["Click the object in the picture. Add clicks until its outline is right."],
   Track: ["Press ", key("T"), " to follow it through the whole video, in both directions."],
-  Fix: ["Press ", key("S"), " to visit a doubtful spot. Correct it, then track again."],
+  Fix: ["Press ", key("S"), " to visit a doubtful spot. Click to fix it: tracking follows."],
 });
 
 function currentStep() {

@@ -1,18 +1,24 @@
 /** @file The session's engine, its quality, whether its masks are refined, and its frames. */
 
 import * as api from "../api.js";
-import { allSaved } from "../editor/edit-queue.js";
+import { allSaved } from "../saving/edit-queue.js";
 import { changeSettings } from "../editor/edits.js";
-import { opened } from "../store.js";
+import { deleteSession } from "../library/videos.js";
+import { opened, update } from "../store.js";
 import { choice } from "../ui/choice.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, div, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { sentence } from "../ui/wording.js";
 
 /** @import { Settings } from "../schemas.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-const QUALITIES = { fast: "Fast", balanced: "Balanced", best: "Best" };
+const QUALITIES = {
+  fast: ["Fast", "For long videos of animals on plain ground."],
+  balanced: ["Balanced", "Right for most videos."],
+  best: ["Best", "The finest edges, but much slower."],
+};
 const REFINING = "Fits each outline to the picture’s pixels, and takes longer.";
 const CONSEQUENCE = "Your keyframes are kept. The other masks may need tracking again.";
 
@@ -42,25 +48,21 @@ export async function openSettings() {
   const { session, video } = opened();
   const end = video.frames - 1;
   const last = Math.min(session.stop ?? video.frames, video.frames) - 1;
-  const qualities = Object.entries(QUALITIES).map(([value, label]) =>
-    el("label", {}, el("input", radio("quality", value, session.quality)), label),
+  const qualities = Object.entries(QUALITIES).map(([value, [label, use]]) =>
+    choice(radio("quality", value, session.quality), label, use),
   );
   const apply = el("button", { className: "button primary", disabled: true }, "Apply");
   const cancel = button("button", () => dialog.close(), "Cancel");
+  const remove = button(
+    "button quiet aside",
+    () => deleteSession(session, video),
+    icon("trash"),
+    "Delete this session",
+  );
   const form = el(
     "form",
     {},
-    group(
-      "Engine",
-      ...engines.map(({ name, description }) =>
-        choice(radio("engine", name, session.engine), name, sentence(description)),
-      ),
-    ),
-    group("Quality", div("segments", ...qualities)),
-    group(
-      "Edges",
-      choice({ type: "checkbox", name: "refine", checked: session.refine }, "Refine", REFINING),
-    ),
+    group("Quality", div("qualities", ...qualities)),
     group(
       "Frames",
       div(
@@ -70,7 +72,22 @@ export async function openSettings() {
         numberField("Every", "step", session.step, 1, Math.max(1, end)),
       ),
     ),
-    el("footer", {}, cancel, apply),
+    el(
+      "details",
+      {},
+      el("summary", {}, "Advanced"),
+      group(
+        "Engine",
+        ...engines.map(({ name, description }) =>
+          choice(radio("engine", name, session.engine), name, sentence(description)),
+        ),
+      ),
+      group(
+        "Edges",
+        choice({ type: "checkbox", name: "refine", checked: session.refine }, "Refine", REFINING),
+      ),
+    ),
+    el("footer", {}, remove, cancel, apply),
   );
   const dialog = openDialog("Tracking settings", "settings", el("p", {}, CONSEQUENCE), form);
 
@@ -89,6 +106,7 @@ export async function openSettings() {
   form.onsubmit = (event) => {
     event.preventDefault();
     changeSettings(Object.fromEntries(changes()));
+    update({ newQuality: String(new FormData(form).get("quality")) });
     dialog.close();
   };
 }

@@ -3,7 +3,7 @@ import { state, watch } from "../store.js";
 import { button, el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 
-/** @param {import("../editor/edit-queue.js").Edit} edit */
+/** @param {import("./edit-queue.js").Edit} edit */
 function subject({ session, object, frame }) {
   if (!object || session !== state.session?.id) return "The session";
   return `“${nameOf(object)}”${frame === undefined ? "" : ` on frame ${frame}`}`;

@@ -1,17 +1,15 @@
 import { WORK } from "../editor/commands.js";
 import { colourOf, nameOf } from "../editor/objects.js";
-import { keyOf, suggestionHere, visit, wasVisited } from "../editor/review.js";
+import { keyOf, offered, suggestionHere, visit, wasVisited } from "../editor/review.js";
 import { framesToTrack, marked } from "../editor/tracking.js";
 import { isActive } from "../polling.js";
 import { state, watch } from "../store.js";
-import { button, el, keyedList, setText, span } from "../ui/dom.js";
+import { button, div, el, keyedList, setText, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
-import { counted, percent } from "../ui/wording.js";
-import { commandButton, keyHint } from "./command-button.js";
+import { commandButton, keyHint } from "../panels/command-button.js";
+import { qualityGauge } from "./quality-gauge.js";
 
 /** @import { Suggestion } from "../schemas.js" */
-
-const QUALITY = "How well the masks are expected to overlap the true ones, on average.";
 
 function whyNone() {
   if (isActive(state.session?.job)) return "Suggestions appear as tracking goes on.";
@@ -19,14 +17,8 @@ function whyNone() {
     return "Nothing looks doubtful. Play the video to check, then export.";
   }
   return state.session?.job && marked().length
-    ? "Track again to carry your edits through the video and get new suggestions."
+    ? "Some frames are not tracked yet. Press T to track them."
     : "After tracking, the places where a click helps most are listed here.";
-}
-
-function expectation() {
-  const { quality, poor } = state.quality ?? { quality: null, poor: 0 };
-  if (quality === null || !state.session?.job) return "";
-  return `Expected quality ${percent(quality)} · ${counted(poor, "mask")} likely poor`;
 }
 
 /** @param {Suggestion} first */
@@ -38,12 +30,13 @@ function suggestionRow(first) {
   const title = span("row", el("strong", {}, `Frame ${first.frame}`), name, score);
   const go = button("suggestion", () => visit(current), title, reason);
   const node = el("li", {}, go);
-  node.style.setProperty("--object", colourOf(first.object));
 
   /** @param {Suggestion} suggestion */
   function show(suggestion) {
     current = suggestion;
-    setText(name, nameOf(suggestion.object));
+    const isOurs = suggestion.session_id === state.session?.id;
+    node.style.setProperty("--object", isOurs ? colourOf(suggestion.object) : null);
+    setText(name, suggestion.video_name ?? nameOf(suggestion.object));
     setText(reason, suggestion.reason);
     score.value = suggestion.score;
     const here = suggestionHere();
@@ -60,24 +53,33 @@ export class SuggestionList extends Panel {
   /** @override */
   build() {
     const list = el("ol", { ariaLabel: "Suggestions" });
-    const count = span("count");
     const none = el("p", { className: "none" });
-    const hint = keyHint(WORK.suggestion);
-    const next = commandButton(WORK.suggestion, this.signal, "button small", "Next", hint);
-    const answers = [WORK.confirm, WORK.dismiss].map((each) => commandButton(each, this.signal));
-    const quality = el("p", { className: "quality", title: QUALITY });
-    const title = el("h2", { className: "grow" }, "Suggestions", count);
-    this.append(el("header", {}, title, ...answers, next), quality, none, list);
+    /** @param {import("../editor/commands.js").Command} command @param {string} caption */
+    const answer = (command, caption) =>
+      commandButton(
+        { ...command, icon: undefined },
+        this.signal,
+        "button small",
+        caption,
+        keyHint(command),
+      );
+    const answers = div(
+      "row answers",
+      answer(WORK.suggestion, "Next"),
+      answer(WORK.confirm, "Looks right"),
+      answer(WORK.dismiss, "Dismiss"),
+    );
+    this.append(qualityGauge(this.signal), answers, none, list);
+
     const showRows = keyedList(list, keyOf, suggestionRow);
     const show = () => {
-      showRows(state.suggestions);
-      setText(count, String(state.suggestions.length || ""));
-      setText(quality, expectation());
-      none.hidden = state.suggestions.length > 0;
+      showRows(offered());
+      none.hidden = offered().length > 0;
+      answers.hidden = !state.session?.job && !none.hidden;
       if (!none.hidden) setText(none, whyNone());
     };
     watch(
-      ["suggestions", "suggestion", "visited", "shown", "session", "timeline", "quality"],
+      ["suggestions", "suggestion", "visited", "shown", "session", "timeline", "queue"],
       show,
       this.signal,
     );

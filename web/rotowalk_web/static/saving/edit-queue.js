@@ -1,31 +1,35 @@
 /** @file Saves edits one at a time, in the order that they were made, and drops none unasked. */
 
 import * as api from "../api.js";
+import { adopt, syncSoon } from "../editor/session.js";
 import { sleep } from "../polling.js";
-import { opened, state, until, update } from "../store.js";
+import { frameSize, opened, state, until, update } from "../store.js";
 import { complain } from "../ui/notices.js";
-import { adopt, syncSoon } from "./session.js";
+import { followUp } from "./follow-up.js";
+import * as outbox from "./outbox.js";
+import { writeOf } from "./writes.js";
 
-/** @import { Stroke } from "../masks/stroke.js" */
-/** @import { Box, Point, Session } from "../schemas.js" */
+/** @import { Size } from "../masks/mask.js" */
+/** @import { Paint } from "../masks/paint.js" */
+/** @import { Box, Point, Session, Traits } from "../schemas.js" */
 
 /**
  * Something drawn for one object on one frame.
- * @typedef {{object: number, frame: number, point?: Point, box?: Box, stroke?: Stroke}} Mark
+ * @typedef {{object: number, frame: number, point?: Point, box?: Box, paint?: Paint}} Mark
  */
 
 /**
- * What an edit changes, so that the page can show it before it is saved. One without a frame
- * concerns the whole object, and one without an object may concern anything.
- * @typedef {Partial<Mark> & {name?: string, deletes?: boolean}} Change
+ * A mark, or a write with what it changes, so that the page can show that before it is saved. One
+ * without a frame concerns the whole object, and one without an object may concern anything.
+ * @typedef {Partial<Mark> & {write?: api.Write, traits?: Partial<Traits>, deletes?: boolean,
+ *   untracked?: boolean}} Change With `untracked`, no tracking follows by itself.
  */
 
 /**
- * Makes the request. It runs only once all earlier edits are saved, so it can build on them.
- * @typedef {(session: string) => api.Write | Promise<api.Write>} Prepare
+ * Plain JSON, which the outbox keeps.
+ * @typedef {Change & {session: string, revision: number, size: Size, key: string,
+ *   madeAt: number}} Edit
  */
-
-/** @typedef {Change & {session: string, revision: number, prepare: Prepare}} Edit */
 
 /**
  * The queue waits by itself while the server is `away`. The others wait for the person to decide.
@@ -71,7 +75,27 @@ const samePlace = (edit, other) =>
 function rebase(saved, { id, revision }) {
   for (const edit of state.edits) {
     const follows = edit.session === id && edit.revision === revision - 1;
-    if (follows || samePlace(edit, saved)) edit.revision = Math.max(edit.revision, revision);
+    if (edit === saved || !(follows || samePlace(edit, saved))) continue;
+    edit.revision = Math.max(edit.revision, revision);
+    outbox.keep(edit);
+  }
+}
+
+/** @param {Edit[]} edits */
+function drop(edits) {
+  edits.forEach(outbox.forget);
+  update({ edits: state.edits.filter((edit) => !edits.includes(edit)), obstacle: null });
+}
+
+/** @param {Edit} edit */
+async function send(edit) {
+  const write = await persistently(() => writeOf(edit));
+  try {
+    return await persistently(() => api.send(write, edit.session, edit.revision, edit.key));
+  } catch (error) {
+    if (!(error instanceof api.ApiError && error.code === "idempotency_key_reused")) throw error;
+    // Another tab has saved it, and this request was built on the result.
+    return persistently(() => api.session(edit.session));
   }
 }
 
@@ -79,11 +103,11 @@ function rebase(saved, { id, revision }) {
 async function save(edit) {
   for (;;) {
     try {
-      const write = await persistently(() => edit.prepare(edit.session));
-      const key = newKey();
-      const session = await persistently(() => write(edit.session, edit.revision, key));
+      const session = await send(edit);
       update({ obstacle: null });
       rebase(edit, session);
+      outbox.forget(edit);
+      if (!edit.untracked) followUp(session, edit.object);
       return await adopt(session);
     } catch (error) {
       const status = error instanceof api.ApiError ? error.status : 500;
@@ -92,7 +116,7 @@ async function save(edit) {
         const theirs = await persistently(() => api.session(edit.session));
         await adopt(theirs);
         if (!(await personKeeps("conflict", message))) {
-          return update({ edits: state.edits.filter((e) => e === edit || !samePlace(e, edit)) });
+          return drop(state.edits.filter((other) => other !== edit && samePlace(other, edit)));
         }
         edit.revision = theirs.revision;
       } else if (status < 500) return complain(message);
@@ -108,16 +132,25 @@ async function drain() {
     } catch (error) {
       complain(/** @type {Error} */ (error).message);
     }
-    update({ edits: state.edits.slice(1), obstacle: null });
+    drop(state.edits.slice(0, 1));
     syncSoon();
   }
 }
 
-/** @param {Change} change @param {Prepare} prepare */
-export function enqueue(change, prepare) {
-  const { id, revision } = opened().session;
-  update({ edits: [...state.edits, { ...change, session: id, revision, prepare }] });
+/** @param {Change} change */
+export function enqueue(change) {
+  const { id: session, revision } = opened().session;
+  const madeAt = Math.max(Date.now(), (state.edits.at(-1)?.madeAt ?? 0) + 1);
+  const edit = { ...change, session, revision, size: frameSize(), key: newKey(), madeAt };
+  outbox.keep(edit);
+  update({ edits: [...state.edits, edit] });
   if (state.edits.length === 1) drain();
+}
+
+/** Send what an earlier tab has left. */
+export function resumeEdits() {
+  update({ edits: outbox.kept() });
+  drain();
 }
 
 export const allSaved = () => until(["edits"], () => !state.edits.length);

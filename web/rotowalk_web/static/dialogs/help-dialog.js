@@ -5,14 +5,18 @@ const POINTER = [
   { label: "Include, or paint", keys: ["Click"] },
   { label: "Exclude, or erase", keys: ["Right-click", "Alt+click"] },
   { label: "Zoom at the pointer", keys: ["Wheel", "Pinch"] },
-  { label: "Pan", keys: ["Shift+drag", "Middle-drag"] },
+  { label: "Pan the picture", keys: ["Shift+drag", "Swipe"] },
+  { label: "Select on the timeline", keys: ["Shift+drag"] },
 ];
 
 /**
- * A long run of keys is named by its ends.
+ * A long run of keys is named as one.
  * @param {string[]} keys
  */
-const shortened = (keys) => (keys.length > 2 ? [`${keys[0]}–${keys.at(-1)}`] : keys);
+function shortened(keys) {
+  if (keys.length <= 2) return keys;
+  return [keys[0].startsWith("Shift") ? "Shift+arrows" : `${keys[0]}–${keys.at(-1)}`];
+}
 
 /** @param {Record<string, {label: string, keys: string[]}[]>} sections */
 export function openHelp(sections) {

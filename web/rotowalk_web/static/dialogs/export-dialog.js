@@ -1,5 +1,5 @@
 import * as api from "../api.js";
-import { allSaved } from "../editor/edit-queue.js";
+import { allSaved } from "../saving/edit-queue.js";
 import { exportAndDownload } from "../editor/exporting.js";
 import { framesToTrack } from "../editor/tracking.js";
 import { opened, state, watch } from "../store.js";

@@ -4,7 +4,7 @@ import { opened, watch } from "../store.js";
 import { button, el, setText } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { sentence } from "../ui/wording.js";
-import { openSettings } from "./settings-dialog.js";
+import { openSettings } from "../dialogs/settings-dialog.js";
 
 /** @param {number} bytes */
 const megabytes = (bytes) => Math.floor(bytes / 1e6);

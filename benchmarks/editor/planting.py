@@ -1,0 +1,42 @@
+"""A tracked session, made without the time that tracking takes: the editor cannot tell."""
+
+import cv2
+import numpy as np
+
+from benchmarks.service import Service
+from rotowalk.engines.engine import Result
+from rotowalk.masks import Box, Mask
+from rotowalk.store import accounts, edits, sessions, tracks, videos
+from rotowalk.store.chunks import StoredResult
+from rotowalk.store.log import Author
+
+LEGS = 8
+
+
+def wanderer(number: int, frame: int, picture: Box) -> Mask:
+    """A shape with legs that moves and turns. The higher its number, the larger it is."""
+    radius = round(picture.height * (number + 1) / 36)
+    angles = np.linspace(0, 2 * np.pi, 200)
+    reach = radius * (0.7 + 0.3 * np.sin(LEGS * angles + frame / 9))
+    rim = radius + np.column_stack([reach * np.cos(angles), reach * np.sin(angles)])
+    pixels = np.zeros((2 * radius + 1,) * 2, np.uint8)
+    cv2.fillPoly(pixels, [rim.round().astype(np.int32)], (1,))
+    sway = 0.5 + 0.3 * np.sin(np.array([frame / 190, frame / 130]) + 2.5 * number)
+    return Mask.from_array(pixels.view(bool)).centred(*sway * picture.size)
+
+
+def plant(service: Service, session: str, objects: int) -> None:
+    with service.writing() as db:
+        row = sessions.get(db, session.rpartition("/")[2], lock=True)
+        picture = Box(0, 0, *videos.frame_size(db, row.video_id, 0))
+        for k in range(1, objects + 1):
+            drawn = {k: edits.Drawing(wanderer(k, 0, picture))}
+            edits.mark(db, row, Author(accounts.owner(db).id), 0, drawn)
+            results = {}
+            for n in videos.frames_of(db, row)[1:]:
+                mask, doubt = wanderer(k, n, picture), 0.1 + 0.1 * np.sin(n / 50 + k)
+                spot, wrong = mask.box[:2], doubt * mask.area
+                results[n] = StoredResult.pack(
+                    n, Result(k, mask, 1 - doubt, 1, spot, mask.box, wrong)
+                )
+            tracks.extend(db, row, k, results, [])

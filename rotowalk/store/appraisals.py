@@ -1,0 +1,102 @@
+"""How far each session has come, and its best suggestions, kept for questions about many at once.
+
+An appraisal is made again when it is next needed, so edits never wait for one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, exists, func, select
+
+from rotowalk.store import jobs
+from rotowalk.store.database import Database, Transaction
+from rotowalk.store.guidance import Guidance
+from rotowalk.store.states import UNFINISHED, JobKind, Stage, VideoStatus
+from rotowalk.store.tables import AppraisalRow, JobRow, SessionRow, VideoRow
+
+BEING_TRACKED = exists().where(
+    JobRow.session_id == SessionRow.id,
+    JobRow.kind == JobKind.PROPAGATE,
+    JobRow.state.in_(UNFINISHED),
+)
+_LIVE = SessionRow.trashed_at.is_(None)
+_VERSION = SessionRow.revision + SessionRow.saves + VideoRow.frames
+
+
+@dataclass(frozen=True)
+class Standing:
+    session_id: str
+    stage: Stage
+    quality: float | None
+    job: JobRow | None
+
+
+def refresh(database: Database, *which: ColumnElement[bool]) -> None:
+    """Bring those of some sessions up to date, or of all."""
+    due = select(SessionRow, _VERSION).join(VideoRow).outerjoin(AppraisalRow)
+    due = due.where(_LIVE, _VERSION.is_distinct_from(AppraisalRow.version), *which)
+    with database.reading() as db:
+        ids = db.scalars(due.with_only_columns(SessionRow.id)).all()
+    for session_id in ids:
+        with database.reading() as db:
+            if not (found := db.execute(due.where(SessionRow.id == session_id)).first()):
+                continue
+            guidance = Guidance.load(db, found[0])
+        row = _appraise(session_id, found[1], guidance)
+        with database.writing() as db:
+            if db.scalar(
+                select(SessionRow.id).filter_by(id=session_id).where(_LIVE).with_for_update()
+            ):
+                db.merge(row)
+
+
+def standings(database: Database, video_ids: Sequence[str]) -> dict[str, Standing]:
+    """By video, that of its newest session."""
+    newest = select(func.max(SessionRow.id)).where(_LIVE, SessionRow.video_id.in_(video_ids))
+    with database.reading() as db:
+        chosen = SessionRow.id.in_(db.scalars(newest.group_by(SessionRow.video_id)).all())
+    refresh(database, chosen, ~BEING_TRACKED)
+    query = select(SessionRow, AppraisalRow, BEING_TRACKED).outerjoin(AppraisalRow).where(chosen)
+    found = {}
+    with database.reading() as db:
+        for session, row, tracking in db.execute(query).all():
+            stage = Stage.TRACKING if tracking else Stage(row.stage) if row else Stage.EMPTY
+            quality = row.quality if stage == Stage.TRACKED else None
+            job = jobs.latest(db, session.id, JobKind.PROPAGATE) if tracking else None
+            found[session.video_id] = Standing(session.id, stage, quality, job)
+    return found
+
+
+def marked(db: Transaction) -> Sequence[SessionRow]:
+    """The sessions that had something left to track when they were appraised, locked."""
+    query = select(SessionRow).join(AppraisalRow).join(VideoRow).order_by(SessionRow.id)
+    usable = VideoRow.status != VideoStatus.FAILED
+    query = query.where(_LIVE, usable, (AppraisalRow.stage == Stage.MARKED) | BEING_TRACKED)
+    return db.scalars(query.with_for_update(of=SessionRow)).all()
+
+
+def queue(db: Transaction, limit: int) -> list[dict[str, Any]]:
+    """The best suggestions of all sessions, each with its session and its video."""
+    query = select(AppraisalRow.suggestions, SessionRow.id, VideoRow.id, VideoRow.name)
+    query = query.join_from(AppraisalRow, SessionRow).join(VideoRow).where(_LIVE)
+    best = db.execute(query.order_by(AppraisalRow.worth.desc()).limit(limit))
+    found = [
+        {**each, "session_id": session_id, "video_id": video_id, "video_name": name}
+        for suggestions, session_id, video_id, name in best
+        for each in suggestions
+    ]
+    return sorted(found, key=lambda each: -each["score"])[:limit]
+
+
+def _appraise(session_id: str, version: int, guidance: Guidance) -> AppraisalRow:
+    tracks, suggestions = guidance.tracks, guidance.guide.suggestions()
+    stage = Stage.TRACKED if any(track.drawings for track in tracks) else Stage.EMPTY
+    return AppraisalRow(
+        session_id=session_id,
+        version=version,
+        stage=Stage.MARKED if any(track.untracked for track in tracks) else stage,
+        quality=guidance.guide.summary().quality,
+        worth=suggestions[0].score if suggestions else 0,
+        suggestions=[*map(asdict, suggestions)],
+    )

@@ -1,0 +1,27 @@
+/** @file What an edit that draws does to a mask. */
+
+import { EMPTY, difference, union } from "./mask.js";
+import { TIDYING } from "./tidying.js";
+
+/** @import { Mask } from "./mask.js" */
+
+/**
+ * @typedef {object} Paint With none of the first three, it leaves the mask empty.
+ * @property {Mask} [add]
+ * @property {Mask} [erase]
+ * @property {keyof typeof TIDYING} [tidy]
+ * @property {boolean} [protect] It takes no pixel from another object.
+ */
+
+/**
+ * @param {Mask} base @param {Paint} paint
+ * @param {Map<number, Mask>} shown What shows of each object. @param {number} object
+ */
+export function painted(base, { add, erase, tidy, protect }, shown, object) {
+  if (erase) return difference(base, erase);
+  let mask = add ? union(base, add) : tidy ? TIDYING[tidy](base) : EMPTY;
+  for (const [number, other] of protect ? shown : []) {
+    if (number !== object) mask = difference(mask, other);
+  }
+  return mask;
+}

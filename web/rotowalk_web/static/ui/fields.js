@@ -1,0 +1,42 @@
+/** @file Inputs that save when they are left. */
+
+import { el } from "./dom.js";
+
+export const LONGEST_TEXT = 255;
+
+/**
+ * Enter leaves it, and Escape leaves it unchanged.
+ * @param {string} label @param {() => string} current @param {(text: string) => void} save
+ */
+export function textField(label, current, save) {
+  const field = el("input", { ariaLabel: label, maxLength: LONGEST_TEXT, autocomplete: "off" });
+  field.onkeydown = (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Escape") field.value = current();
+    if (event.key === "Escape" || event.key === "Enter") field.blur();
+  };
+  field.addEventListener("blur", () => {
+    if (field.value.trim() !== current()) save(field.value.trim());
+  });
+  return field;
+}
+
+/** @param {HTMLInputElement} field @param {string} text */
+export function startTyping(field, text) {
+  Object.assign(field, { hidden: false, value: text });
+  field.focus();
+  field.select();
+}
+
+/**
+ * Give a menu these choices. The chosen one stays, if it is among them.
+ * @param {HTMLSelectElement} menu @param {[value: string | number, label: string][]} choices
+ */
+export function setChoices(menu, choices) {
+  const [key, chosen] = [JSON.stringify(choices), menu.value];
+  if (menu.dataset.choices === key) return;
+  menu.dataset.choices = key;
+  const options = choices.map(([value, label]) => new Option(label, String(value)));
+  for (const option of options) option.selected = option.value === chosen;
+  menu.replaceChildren(...options);
+}
