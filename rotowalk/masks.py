@@ -133,8 +133,10 @@ class Mask:
 
     def runs(self) -> list[int]:
         """Row by row through its box, the lengths outside and inside by turns, outside first."""
-        edges = np.flatnonzero(np.diff(self.pixels.ravel(), prepend=False, append=False))
-        return list(np.diff(edges, prepend=0).tolist())
+        padded = np.concatenate([[False], self.pixels.ravel(), [False]])
+        runs = np.flatnonzero(padded[1:] != padded[:-1])
+        runs[1:] -= runs[:-1].copy()
+        return list(runs.tolist())
 
     @property
     def area(self) -> int:

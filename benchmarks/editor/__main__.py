@@ -40,7 +40,7 @@ STOPWATCH = """async () => {
     addEventListener("pointermove", () => {
         const since = performance.now();
         if (state.gesture) afterRefresh(() => times.push(performance.now() - since));
-    });
+    }, { capture: true });
     addEventListener("pointerup", () => state.gesture && (began = null), { capture: true });
     window.frameShown = () => state.shown?.frame;
 }"""
@@ -116,7 +116,9 @@ def main() -> None:
             service.finish(job["id"])
         with service.writing() as db:
             link = accounts.sign_in_link(db, service.url)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        )
         page = browser.new_page(viewport={"width": chosen.window[0], "height": chosen.window[1]})
         page.goto(link)
         page.get_by_role("link", name="video").click()

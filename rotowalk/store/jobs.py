@@ -27,6 +27,8 @@ MUST_WAIT = (JobRow.kind == JobKind.COPY) & exists().where(
 )
 """A seekable copy takes no time from any upload or export, nor from tracking its own video."""
 
+_ANY_QUEUED = select(exists().where(JobRow.state == JobState.QUEUED))
+
 
 class Revoked(Exception):
     """The attempt no longer holds its job, which was cancelled, deleted or given to another."""
@@ -71,6 +73,11 @@ def engine_of(db: Transaction, job_id: str) -> str | None:
 def unfinished(db: Transaction, *conditions: ColumnElement[bool]) -> Sequence[JobRow]:
     query = select(JobRow).where(JobRow.state.in_(UNFINISHED), *conditions)
     return db.scalars(query.with_for_update()).all()
+
+
+def any_queued(db: Transaction) -> bool:
+    """Idle workers ask this many times a second, so it is far cheaper than the questions below."""
+    return bool(db.connection().scalar(_ANY_QUEUED))
 
 
 def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:

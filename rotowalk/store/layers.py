@@ -57,30 +57,34 @@ class Layers:
         return {k: Heat.from_bytes(heat) for k, heat in packed.items() if heat}
 
 
-def on_frames(
-    db: Transaction, session_id: str, frames: range, number: int | None = None
+def between(
+    db: Transaction,
+    session_id: str,
+    pair: tuple[int, int],
+    covered: range,
+    number: int | None = None,
 ) -> list[Layers]:
-    """The layers of every object, or of one."""
+    """Of every object or of one, on those frames that are covered or have a keyframe."""
     query = (
         select(KeyframeRow.frame, KeyframeRow.object, DrawingRow.mask)
         .join(DrawingRow)
         .where(KeyframeRow.session_id == session_id)
-        .where(KeyframeRow.frame >= frames.start, KeyframeRow.frame < frames.stop)
+        .where(KeyframeRow.frame >= pair[0], KeyframeRow.frame < pair[1])
         .order_by(DrawingRow.id)
     )
-    drawn = defaultdict(list)
+    drawn, computed = defaultdict(list), {}
     for frame, k, mask in db.execute(query):
         if number in (None, k):
             drawn[frame].append((k, mask))
-    found = []
-    for block, wanted in groupby(frames, lambda frame: frame // chunks.BLOCK):
-        computed = chunks.load(db, session_id, block, number)
-        found += [Layers(frame, computed[frame], drawn[frame]) for frame in wanted]
-    return found
+    for block, frames in groupby(ranges.among(covered, *pair), lambda n: n // chunks.BLOCK):
+        loaded = chunks.load(db, session_id, block, number)
+        computed |= {frame: loaded[frame] for frame in frames}
+    return [Layers(n, computed.get(n, {}), drawn[n]) for n in sorted({*computed, *drawn})]
 
 
 def on_frame(db: Transaction, session_id: str, frame: int, number: int | None = None) -> Layers:
-    return on_frames(db, session_id, range(frame, frame + 1), number)[0]
+    pair = frame, frame + 1
+    return between(db, session_id, pair, range(*pair), number)[0]
 
 
 def is_absent(db: Transaction, session_id: str, frame: int, number: int | None = None) -> bool:

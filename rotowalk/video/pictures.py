@@ -1,9 +1,11 @@
 """Turning and encoding single pictures."""
 
+import io
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL import Image as Picture
 
 from rotowalk.arrays import Image
 
@@ -40,5 +42,5 @@ def encode_jpeg(image: Image, max_side: int | None = None) -> bytes:
         scale = max_side / max(width, height)
         size = max(1, round(width * scale)), max(1, round(height * scale))
         pixels = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+    Picture.fromarray(pixels).save(jpeg := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    return jpeg.getvalue()

@@ -20,6 +20,7 @@ from rotowalk_server.gate import API, Gate
 from rotowalk_server.routes import (
     accounts,
     edits,
+    frames,
     guidance,
     jobs,
     masks,
@@ -52,7 +53,7 @@ def create_app(store: Store, runner: Runner) -> FastAPI:
 
     app.include_router(accounts.open_router, prefix=API)
     bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
-    modules = accounts, videos, sessions, edits, objects, masks, guidance, jobs, trash
+    modules = accounts, videos, frames, sessions, edits, objects, masks, guidance, jobs, trash
     for router in *(module.router for module in modules), guidance.queue_router:
         app.include_router(router, prefix=API, dependencies=[bearer])
 

@@ -16,12 +16,12 @@ WINDOW = {"width": 1280, "height": 720}
 def browser():
     with sync_playwright() as playwright:
         expect.set_options(timeout=PATIENCE * 1000)
-        yield playwright.chromium.launch(executable_path=need("chromium"))
+        yield playwright.chromium.launch(executable_path=need("chromium-headless-shell"))
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    need("chromium")
+    need("chromium-headless-shell")
     with serving(tmp_path_factory.mktemp("data")) as service:
         yield service
 
@@ -79,11 +79,12 @@ def library(new_page, site, api):
 def add_video(api, tmp_path):
     """Puts a video of these images in the library, with a session that is quick to track."""
 
-    def add(images, name="clip.mp4"):
+    def add(images, name="clip.mp4", engine=None):
         content = write_video(tmp_path / "clip.mp4", images, options={"crf": "12"}).read_bytes()
         video = api.post("/videos", params={"name": name}, content=content).json()
         eventually(lambda: api.get(f"/videos/{video['id']}").json()["status"] != "processing")
-        api.post("/sessions", json={"video_id": video["id"], "quality": "fast"}).raise_for_status()
+        session = {"video_id": video["id"], "engine": engine, "quality": "fast"}
+        api.post("/sessions", json=session).raise_for_status()
 
     return add
 
@@ -92,8 +93,8 @@ def add_video(api, tmp_path):
 def edit(library, api, add_video):
     """Opens the editor on a video of these images."""
 
-    def open_editor(images, name="clip.mp4", **options):
-        add_video(images, name)
+    def open_editor(images, name="clip.mp4", engine=None, **options):
+        add_video(images, name, engine)
         page = library(**options)
         page.get_by_role("link", name=name).click()
         return Editor(page, api)
@@ -118,8 +119,9 @@ def editor(edit, shapes):
 
 
 @pytest.fixture
-def tracked(editor, truth):
-    """The editor, with both objects tracked from frame 0."""
+def tracked(edit, shapes, truth):
+    """The editor, with both objects tracked from frame 0 by the engine that is quickest here."""
+    editor = edit(shapes[0], engine="walkers")
     editor.api.put(f"{editor.session}/keyframes/0", content=write_labels(truth[0]))
     editor.page.reload()
     editor.expect_lane("1 keyframe", 2)

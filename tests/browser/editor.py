@@ -36,6 +36,7 @@ class Editor:
     def __init__(self, page, api):
         self.page, self.api = page, api
         self.canvas = page.locator("rw-stage canvas").first
+        self.stage = page.locator("rw-stage")
         self.counter = page.get_by_label("Frame", exact=True)
         self.status = page.locator(".save-status")
         expect(self.canvas).to_have_accessible_name(re.compile(r"Frame \d+"))
@@ -52,12 +53,17 @@ class Editor:
             """async (canvas) => {
                 await new Promise(requestAnimationFrame);
                 await new Promise(requestAnimationFrame);
-                const both = canvas.cloneNode();
+                const overlay = canvas.nextSibling;
+                const both = overlay.cloneNode();
                 const context = both.getContext("2d");
+                context.scale(devicePixelRatio, devicePixelRatio);
+                context.transform(...["a", "b", "c", "d", "e", "f"].map(
+                    (name) => new DOMMatrix(canvas.style.transform)[name]));
                 context.filter = canvas.style.filter || "none";
                 context.drawImage(canvas, 0, 0);
+                context.resetTransform();
                 context.filter = "none";
-                context.drawImage(canvas.nextSibling, 0, 0);
+                context.drawImage(overlay, 0, 0);
                 return both.toDataURL();
             }"""
         )
@@ -65,7 +71,7 @@ class Editor:
 
     def measure(self):
         """Find the fitted picture on the canvas by looking at it."""
-        pixels, box = self.pixels(), self.canvas.bounding_box()
+        pixels, box = self.pixels(), self.stage.bounding_box()
         rows, columns = np.nonzero(pixels[..., 3] > 127)
         self.density = pixels.shape[1] / box["width"]
         self.corner = np.array([columns.min(), rows.min()])

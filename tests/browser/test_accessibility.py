@@ -34,7 +34,7 @@ def test_axe_finds_nothing_serious_in_the_editor_the_library_or_the_trash(tracke
         editor.press("Escape")
 
     page.get_by_role("link", name="Videos").click()
-    expect(page.get_by_text("Tracked")).to_be_visible()
+    expect(page.get_by_text("Tracked · quality")).to_be_visible()
     assert serious(page) == []
     page.get_by_role("button", name="Delete clip.mp4").click()
     expect(page.get_by_text("Drop a video here")).to_be_visible()

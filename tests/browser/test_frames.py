@@ -12,11 +12,11 @@ FRAMES = 40
 CELL = 4
 """Frame n has its mask in the n-th cell of this width along the bottom."""
 
-RECORD = """(canvas, [x, width, rows]) => {
+RECORD = """(canvas, rows) => {
     window.refreshes = [];
     const record = () => {
         const lines = [canvas, canvas.nextSibling].map((layer, place) => [
-            ...layer.getContext("2d").getImageData(x, rows[place], width, 1).data,
+            ...layer.getContext("2d").getImageData(...rows[place], 1).data,
         ]);
         refreshes.push([Number(document.getElementById("frame-number").value), ...lines]);
         requestAnimationFrame(record);
@@ -71,8 +71,8 @@ def test_picture_mask_and_counter_agree_while_scrubbing_and_playing(editor):
     editor.page.reload()
     editor.expect_lane(f"{FRAMES} keyframes")
     expect(editor.canvas).to_have_accessible_name("Frame 0")
-    rows = [int(editor.on_canvas(0, y)[1]) for y in (20, 100)]
-    editor.canvas.evaluate(RECORD, [int(editor.corner[0]), int(160 * editor.scale), rows])
+    cells = [int(editor.corner[0]), int(editor.on_canvas(0, 100)[1]), int(160 * editor.scale)]
+    editor.canvas.evaluate(RECORD, [[0, 20, 160], cells])
 
     ruler = editor.page.get_by_role("slider", name="Timeline").bounding_box()
     mouse, y = editor.page.mouse, ruler["y"] + 10

@@ -93,8 +93,8 @@ def test_a_deleted_session_comes_back_from_the_trash_beside_a_new_one(editor):
 
 def test_a_batch_is_clicked_in_turn_tracked_together_and_reviewed_as_one(edit, add_video, shapes):
     images, truth = shapes
-    add_video(images, "first.mp4")
-    editor = edit(images, "second.mp4")
+    add_video(images, "first.mp4", "walkers")
+    editor = edit(images, "second.mp4", "walkers")
     page, heading = editor.page, editor.page.get_by_role("heading", level=1)
     editor.click(*middle(truth[0] == 1))
     editor.press("PageDown")

@@ -24,7 +24,7 @@ WORK = """async ([packed, size]) => {
     const bytes = async (mask) => [...(await (await maskPng(mask, size)).bytes())];
     const context = new OffscreenCanvas(1, 1).getContext("2d");
     const centre = (at) => [(at % size.width) + 0.5, Math.floor(at / size.width) + 0.5];
-    const enclosed = (at) => context.isPointInPath(outline(one, true), ...centre(at));
+    const enclosed = (at) => context.isPointInPath(outline(one, 4), ...centre(at));
     const places = [...Array(size.width * size.height).keys()];
     return [await Promise.all(masks.map(bytes)), places.map(enclosed)];
 }"""

@@ -47,7 +47,8 @@ def test_class_colour_and_attributes_are_saved_shown_and_undone(editor):
     expect(rows).to_have_text(["sex: f"])
 
 
-def test_a_selected_range_is_tracked_locked_marked_absent_and_cleared(editor, truth):
+def test_a_selected_range_is_tracked_locked_marked_absent_and_cleared(edit, shapes, truth):
+    editor = edit(shapes[0], engine="walkers")
     page = editor.page
     editor.click(*middle(truth[0] == 1))
     ruler = page.get_by_role("slider", name="Timeline").bounding_box()
@@ -86,7 +87,7 @@ def test_objects_are_swapped_split_and_merged(tracked, truth):
     assert iou(editor.saved_labels(20) == 1, truth[20] == 2) > 0.8
     editor.button("Split").click()
     assert iou(editor.saved_labels(20) == 3, truth[20] == 2) > 0.8
-    editor.page.get_by_label("Other object").select_option(label="Object 2")
+    editor.page.get_by_role("combobox", name="Other object").select_option(label="Object 2")
     editor.button("Merge").click()
     assert set(np.unique(editor.saved_labels(20))) == {0, 3}
     assert iou(editor.saved_labels(20) == 3, truth[20] > 0) > 0.8

@@ -102,7 +102,7 @@ def test_leaving_for_the_library_right_after_a_click_keeps_it(editor, truth):
 
 
 def test_edits_outlast_a_closed_tab_and_an_expired_sign_in(editor, new_page, site, expected_errors):
-    expected_errors.append("status of 401")
+    expected_errors += ["status of 401", "status of 422"]  # The second tab's key is used up.
     context = editor.page.context
     context.clear_cookies()
     editor.press("b")

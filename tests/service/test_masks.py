@@ -69,3 +69,11 @@ def test_no_superpixel_lies_across_an_objects_edge(api, video, clip):
     numbers = np.frombuffer(answer.content, "<u2").astype(np.intp)
     inside, areas = np.bincount(numbers, clip.labels[3].ravel() > 0), np.bincount(numbers)
     assert np.minimum(inside, areas - inside).sum() < 0.06 * inside.sum()
+
+
+def test_keyframes_are_listed_even_on_frames_that_the_session_does_not_cover(api, video, clip):
+    session = api.session(video, step=5)
+    for frame in 1, 6:
+        ok(api.draw(session, frame, clip.labels[frame]))
+    listed = api.read(f"{session}/masks", start=0, stop=9)["items"]
+    assert [each["frame"] for each in listed] == [1, 6]

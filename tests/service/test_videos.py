@@ -74,3 +74,12 @@ def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, servi
     assert api.delete(f"/trash/{video['id']}").status_code == 204
     gone = {video["id"], export["id"]}
     eventually(lambda: not gone & {path.name for path in service.data.glob("blobs/*/*")})
+
+
+def test_several_frames_in_one_answer_are_those_of_their_own_answers(api, video):
+    url = f"/videos/{video['id']}/frames"
+    together = api.get(url, params={"frame": [7, 2, 7], "size": 80})
+    alone = [api.get(f"{url}/{n}?size=80").content for n in (7, 2, 7)]
+    assert together.content == b"".join(alone)
+    assert together.headers["frame-lengths"] == ",".join(str(len(each)) for each in alone)
+    refused(api.get(url, params={"frame": [3, 24]}), 404, "frame_out_of_range")

@@ -44,7 +44,7 @@ def in_lane(post: Post, lane: Lane) -> Iterator[None]:
 def read_unseen_upload(post: Post) -> None:
     """On a second thread, so that a new upload shows however long the first thread's job is."""
     with post.store.reading() as db:
-        job_id = jobs.unseen_upload(db)
+        job_id = jobs.unseen_upload(db) if jobs.any_queued(db) else None
     if job_id:
         perform(post, job_id)
 

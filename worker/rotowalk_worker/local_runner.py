@@ -83,7 +83,8 @@ def _poll(lane: batch.Lane, post: Post) -> None:
     with batch.in_lane(post, lane):
         while True:
             with post.store.reading() as db:
-                waiting = [job_id for kind in lane for job_id in jobs.waiting(db, kind, 1)]
+                kinds = lane if jobs.any_queued(db) else ()
+                waiting = [job_id for kind in kinds for job_id in jobs.waiting(db, kind, 1)]
             if waiting:
                 batch.perform(post, waiting[0])
             else:

@@ -84,9 +84,7 @@ def get_masks(
             raise BadInput(
                 f"that is {len(wanted)} frames: ask for {MOST_FRAMES} or fewer at a time"
             )
-        found = layers.on_frames(db, session.id, wanted, object)
-        if stop > start and start not in covered:  # It may be a keyframe all the same.
-            found.insert(0, replace(layers.on_frame(db, session.id, start, object), computed={}))
+        found = layers.between(db, session.id, (start, stop), covered, object)
     return Items(items=[_as_runs(each, heat) for each in found if each])
 
 

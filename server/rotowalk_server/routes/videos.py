@@ -4,27 +4,21 @@ from typing import Annotated
 
 import anyio
 from anyio import to_thread
-from fastapi import APIRouter, Query, Request, Response
-from starlette.requests import ClientDisconnect
+from fastapi import APIRouter, Query, Request
 
 from rotowalk.errors import BadVideo
 from rotowalk.store import accounts, appraisals, blobs, trash, videos
 from rotowalk.store.chores import repeating
 from rotowalk.store.database import Transaction
-from rotowalk.store.questions import PictureQuestion, SuperpixelQuestion
 from rotowalk.store.store import Store
 from rotowalk.store.tables import VideoRow, new_id
 from rotowalk.video.demo import DEMO_CLIP
-from rotowalk_server.context import ThePaging, TheRunner, TheStore, TheWriter, Writer
+from rotowalk_server.context import ThePaging, TheStore, TheWriter, Writer
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import binary
 from rotowalk_server.schemas import Name, Naming, Page, Video
 
 router = APIRouter(prefix="/videos", tags=["videos"])
-
-_FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
-_picture_turns = anyio.Semaphore(4)
-"""The rest wait here, holding no thread, and are dropped if the person has scrubbed on."""
 
 
 @router.post("", status_code=201, openapi_extra={"requestBody": binary("application/octet-stream")})
@@ -82,65 +76,9 @@ def delete_video(video_id: str, writer: TheWriter) -> None:
     writer.once(delete)
 
 
-@router.get(
-    "/{video_id}/frames/{frame}", response_class=Response, responses={200: binary("image/jpeg")}
-)
-async def get_frame(
-    video_id: str,
-    frame: int,
-    request: Request,
-    store: TheStore,
-    runner: TheRunner,
-    size: Annotated[int | None, Query(ge=16, description="The most for the longer side.")] = None,
-) -> Response:
-    def look_up() -> tuple[PictureQuestion, bytes | None]:
-        with store.reading() as db:
-            longer = max(videos.frame_size(db, video_id, frame))
-        max_side = size if size and size < longer else None
-        question = PictureQuestion(video_id=video_id, frame=frame, max_side=max_side)
-        return question, store.cache.within(video_id).get(_cache_key(question))
-
-    def fetch(question: PictureQuestion) -> bytes:
-        jpeg = runner.ask(question)
-        store.cache.within(video_id).put(_cache_key(question), jpeg)
-        return jpeg
-
-    question, jpeg = await to_thread.run_sync(look_up)
-    if jpeg is None:
-        async with _picture_turns:
-            if await request.is_disconnected():
-                raise ClientDisconnect
-            jpeg = await to_thread.run_sync(fetch, question)
-    return Response(jpeg, media_type="image/jpeg", headers=_FOREVER)
-
-
-@router.get(
-    "/{video_id}/frames/{frame}/superpixels",
-    response_class=Response,
-    responses={200: binary("application/octet-stream")},
-)
-def get_superpixels(
-    video_id: str,
-    frame: int,
-    store: TheStore,
-    runner: TheRunner,
-    side: Annotated[int, Query(ge=4, le=256, description="Their usual width.")] = 16,
-) -> Response:
-    """Row by row, each pixel's superpixel as a little-endian uint16. Numbers recur far apart."""
-    with store.reading() as db:
-        videos.frame_size(db, video_id, frame)
-    deflated = runner.ask(SuperpixelQuestion(video_id=video_id, frame=frame, side=side))
-    headers = _FOREVER | {"Content-Encoding": "deflate"}
-    return Response(deflated, media_type="application/octet-stream", headers=headers)
-
-
 def _with_work(store: Store, rows: Sequence[VideoRow]) -> list[Video]:
     work = appraisals.standings(store, [row.id for row in rows])
     return [Video.model_validate({**vars(row), "work": work.get(row.id)}) for row in rows]
-
-
-def _cache_key(question: PictureQuestion) -> str:
-    return f"jpeg/{question.frame}/{question.max_side}"
 
 
 async def _receive(

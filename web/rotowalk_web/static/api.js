@@ -10,9 +10,6 @@ const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
 const SIGNED_OUT = "You are signed out. Open a new sign-in link, here or in another tab.";
 
-/** @param {ArrayBuffer} bytes */
-const asText = (bytes) => new TextDecoder().decode(bytes);
-
 /** A request that failed, with a message for the person. */
 export class ApiError extends Error {
   /** @param {number} status 0 when no answer came. @param {string} message */
@@ -40,30 +37,33 @@ function refusal(status, body) {
 }
 
 /**
+ * @template Answer
+ * @param {(response: Response) => Promise<Answer>} read
  * @param {string} method
  * @param {string} path
  * @param {Blob | object} [body] Sent as JSON unless it is a Blob.
  * @param {Record<string, string>} [headers]
- * @returns {Promise<ArrayBuffer>}
  */
-async function request(method, path, body, headers) {
+async function exchange(read, method, path, body, headers) {
   const content =
     !body || body instanceof Blob
       ? body
       : new Blob([JSON.stringify(body)], { type: "application/json" });
-  let response, answer;
   try {
-    response = await fetch(ROOT + path, { method, headers, body: content });
-    answer = await response.arrayBuffer();
-  } catch {
-    throw new ApiError(0, UNREACHABLE);
+    const response = await fetch(ROOT + path, { method, headers, body: content });
+    if (!response.ok) throw refusal(response.status, await response.text());
+    return await read(response);
+  } catch (error) {
+    throw error instanceof ApiError ? error : new ApiError(0, UNREACHABLE);
   }
-  if (!response.ok) throw refusal(response.status, asText(answer));
-  return answer;
 }
 
-/** @param {Parameters<typeof request>} args */
-const json = async (...args) => JSON.parse(asText(await request(...args)));
+/** @typedef {[string, string, (Blob | object)?, Record<string, string>?]} Request As above. */
+
+/** @param {Request} parts */
+const request = (...parts) => exchange((response) => response.arrayBuffer(), ...parts);
+/** @param {Request} parts */
+const json = (...parts) => exchange((response) => response.json(), ...parts);
 
 /** @param {string} path */
 const items = async (path) => (await json("GET", path)).items;
@@ -98,8 +98,23 @@ export const deleteVideo = (id) => request("DELETE", `/videos/${id}`);
 /** @param {string} id */
 export const thumbnailUrl = (id) => `${ROOT}/videos/${id}/frames/0?size=560`;
 /** @param {string} id @param {number} frame @param {number} size The most for its longer side. */
-export const picture = async (id, frame, size) =>
-  new Blob([await request("GET", `/videos/${id}/frames/${frame}?size=${size}`)]);
+export const picture = (id, frame, size) =>
+  exchange((response) => response.blob(), "GET", `/videos/${id}/frames/${frame}?size=${size}`);
+/** @param {string} id @param {number[]} frames @param {number} size */
+export function pictures(id, frames, size) {
+  /** @param {Response} response */
+  async function split(response) {
+    const lengths = String(response.headers.get("Frame-Lengths")).split(",").map(Number);
+    const [all, ends] = [await response.blob(), [0]];
+    for (const length of lengths) ends.push(ends[ends.length - 1] + length);
+    return lengths.map((_, place) => all.slice(ends[place], ends[place + 1]));
+  }
+  return exchange(
+    split,
+    "GET",
+    `/videos/${id}/frames?size=${size}&frame=${frames.join("&frame=")}`,
+  );
+}
 /** @param {string} id @param {number} frame @param {number} side */
 export const superpixels = async (id, frame, side) =>
   new Uint16Array(await request("GET", `/videos/${id}/frames/${frame}/superpixels?side=${side}`));

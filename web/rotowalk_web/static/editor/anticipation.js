@@ -2,9 +2,10 @@
 
 import * as api from "../api.js";
 import { opened, state, watch } from "../store.js";
+import { suggestionHere } from "./review.js";
 
 /** A frame that is left sooner than this was only passed through. */
-const REST_MS = 120;
+const REST_MS = 200;
 
 const PROMPTING_TOOLS = ["click", "box"];
 
@@ -18,6 +19,8 @@ export function anticipateClicks(signal) {
   async function tell() {
     const { shown, wanted, object, playing, tool, edits } = state;
     if (signal.aborted || telling || playing || edits.length) return;
+    // Getting ready takes the cores from whoever is only looking through the frames.
+    if (!state.pointer && !suggestionHere()) return;
     if (shown?.frame !== wanted || !PROMPTING_TOOLS.includes(tool)) return;
     const { id, engine, quality, download, job } = opened().session;
     const place = JSON.stringify([wanted, object, engine, quality, download?.state, job?.state]);
@@ -34,5 +37,11 @@ export function anticipateClicks(signal) {
     timer = setTimeout(tell, REST_MS);
   }
 
+  let wasOver = false;
+  const onEntering = () => {
+    if (state.pointer && !wasOver) tellSoon();
+    wasOver = state.pointer !== null;
+  };
+  watch(["pointer"], onEntering, signal);
   watch(["shown", "wanted", "object", "playing", "tool", "session"], tellSoon, signal);
 }

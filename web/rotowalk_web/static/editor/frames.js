@@ -9,13 +9,13 @@ import { ApiError } from "../api.js";
 import { opened, state, update, watch } from "../store.js";
 import { labellings, loadAhead } from "./labellings.js";
 import { playbackStride } from "./navigation.js";
-import { capacity, pictures, suitView } from "./pictures.js";
+import { capacity, loadTogether, pictures, suitView } from "./pictures.js";
 
 /** @import { Labelling } from "./labellings.js" */
 
 /** @typedef {Labelling & {frame: number, picture: ImageBitmap}} Shown */
 
-const MOST_AHEAD = 6;
+const MOST_AHEAD = 8;
 
 /** @param {number} frame */
 const load = (frame) => Promise.all([pictures.get(frame), labellings.get(frame)]);
@@ -27,17 +27,23 @@ const load = (frame) => Promise.all([pictures.get(frame), labellings.get(frame)]
 function prefetch(frame, direction) {
   const { session, video } = opened();
   const stride = session.step * direction * (state.playing ? playbackStride() : 1);
-  for (let ahead = 1; ahead <= Math.min(MOST_AHEAD, capacity() / 4); ahead++) {
-    const next = frame + ahead * stride;
-    if (next < 0 || next >= video.frames) return;
+  const count = Math.min(MOST_AHEAD, Math.floor(capacity() / 4));
+  /** @param {number} first */
+  const following = (first) =>
+    Array.from({ length: count }, (_, place) => first + place * stride).filter(
+      (each) => each >= 0 && each < video.frames,
+    );
+  for (const next of following(frame + stride)) {
     loadAhead(next, direction);
-    pictures.get(next);
+    if (pictures.has(next)) continue;
+    if (state.playing) loadTogether(following(next));
+    else pictures.get(next);
   }
 }
 
 async function showWanted() {
-  const { video, session } = opened();
-  if (!video.frames || state.stageSize.width <= 1) return;
+  const { video, session } = state;
+  if (!session || !video?.frames || state.stageSize.width <= 1) return;
   suitView();
   // While a video is still being read, a link can name a frame that has not come yet.
   const frame = Math.min(state.wanted, video.frames - 1);

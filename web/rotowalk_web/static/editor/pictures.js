@@ -20,11 +20,11 @@ export function capacity() {
   return Math.max(4, Math.min(MOST_CACHED, Math.floor(CACHED_PIXELS / pixels)));
 }
 
+const size = () => Math.max(SMALLEST_SIDE, Math.round(longerSide() / reduction));
+
 /** @param {number} frame */
-async function load(frame) {
-  const size = Math.max(SMALLEST_SIDE, Math.round(longerSide() / reduction));
-  return createImageBitmap(await api.picture(opened().video.id, frame, size));
-}
+const load = async (frame) =>
+  createImageBitmap(await api.picture(opened().video.id, frame, size()));
 
 export const pictures = new Recent(load, capacity, (picture) => {
   if (picture !== state.shown?.picture) picture.close();
@@ -38,4 +38,16 @@ export function suitView() {
   reduction = needed;
   pictures.clear();
   return true;
+}
+
+/**
+ * In one request, which is less work for both ends than one for each.
+ * @param {number[]} frames
+ */
+export function loadTogether(frames) {
+  const wanted = frames.filter((frame) => !pictures.has(frame));
+  const answer = api.pictures(opened().video.id, wanted, size());
+  wanted.forEach((frame, place) =>
+    pictures.get(frame, async () => createImageBitmap((await answer)[place])),
+  );
 }

@@ -3,7 +3,7 @@
 import { reviewAll } from "../editor/review.js";
 import { poll } from "../polling.js";
 import { LIBRARY } from "../route.js";
-import { state, update, watch } from "../store.js";
+import { BLANK_EDITOR, state, update, watch } from "../store.js";
 import { button, div, el, keyedList, setText, span } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
@@ -102,7 +102,7 @@ export class LibraryPage extends Panel {
       review.classList.toggle("primary", !anyAt("marked") && anyAt("tracked"));
       more.hidden = !state.moreVideos;
     };
-    update({ outage: null });
+    update(BLANK_EDITOR);
     watch(["videos", "uploads", "moreVideos"], show, this.signal);
     this.#acceptDrops();
     const hurry = poll(refreshVideos, () => (isBusy() ? BUSY_MS : IDLE_MS), this.signal);

@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { LIBRARY, videoLink } from "../route.js";
 import { allSaved } from "../saving/edit-queue.js";
-import { opened, state, update } from "../store.js";
+import { opened, state, until, update } from "../store.js";
 import { inform } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 
@@ -96,6 +96,7 @@ export async function deleteVideo({ id, name }) {
 export async function deleteSession({ id }, { name }) {
   await allSaved();
   location.hash = LIBRARY;
+  await until(["session"], () => state.session?.id !== id);
   await api.deleteSession(id);
   offerUndo(id, `The session on “${name}”`);
   await refreshVideos();

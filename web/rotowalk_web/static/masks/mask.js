@@ -37,10 +37,16 @@ export function unpacked({ box: [left, top, right, bottom], runs }) {
 }
 
 /** @param {Mask} mask @param {number} y */
-export const rowOf = ({ top, rows }, y) => rows[y - top] ?? [];
+const rowOf = ({ top, rows }, y) => rows[y - top] ?? [];
 
 /** @param {Mask} mask @param {number} x @param {number} y */
-export const covers = (mask, x, y) => rowOf(mask, y).findIndex((edge) => edge > x) % 2 === 1;
+export function covers({ top, rows }, x, y) {
+  if (y < top || y >= top + rows.length) return false;
+  const row = rows[y - top];
+  let passed = 0;
+  while (passed < row.length && row[passed] <= x) passed++;
+  return passed % 2 === 1;
+}
 
 /** @param {Mask} mask @returns {Box} */
 export function boxOf({ top, rows }) {

@@ -16,7 +16,6 @@ const DECIDING = [
   "edits",
   "timeline",
   "shown",
-  "wanted",
   "object",
   "tool",
   "playing",
@@ -43,8 +42,10 @@ export function commandButton(command, signal, className = "icon-button", ...chi
   if (!node.textContent) node.ariaLabel = label;
   node.title = `${label} (${keys[0]})`;
   const show = () => {
-    node.disabled = !(enabled?.() ?? true);
-    if (pressed) node.ariaPressed = String(pressed());
+    // This runs on every frame of playback, where even an unchanged attribute costs a repaint.
+    const [disabled, on] = [!(enabled?.() ?? true), pressed ? String(pressed()) : null];
+    if (node.disabled !== disabled) node.disabled = disabled;
+    if (node.ariaPressed !== on) node.ariaPressed = on;
   };
   watch(DECIDING, show, signal);
   return node;

@@ -63,19 +63,23 @@ function objectRow({ number }) {
   };
   const node = el("li", {}, choose, field, div("actions", ...Object.values(actions)));
 
+  /** @type {unknown[]} */
+  let drawn = [];
+
   /** @param {SessionObject} object */
   function show(object) {
+    setText(status, standing(object));
+    const sources = [object, state.object, state.renaming, state.timeline, state.hidden];
+    if (sources.every((source, place) => source === drawn[place])) return;
+    drawn = sources;
     node.style.setProperty("--object", object.colour);
     setText(name, object.name);
-    setText(status, standing(object));
     const chosen = String(number === state.object);
     if (chosen === "true" && choose.ariaPressed !== chosen)
       node.scrollIntoView({ block: "nearest" });
     choose.ariaPressed = chosen;
-    for (const [verb, action] of Object.entries(actions)) {
-      const label = `${verb} ${object.name}`;
-      if (action.ariaLabel !== label) action.ariaLabel = label;
-    }
+    for (const [verb, action] of Object.entries(actions))
+      action.ariaLabel = `${verb} ${object.name}`;
     const [locked, hidden] = [hasLock(number, null), state.hidden.includes(number)];
     setSwitch(actions.Lock, locked, locked ? "lock" : "unlock");
     setSwitch(actions.Hide, hidden, hidden ? "hidden" : "shown");

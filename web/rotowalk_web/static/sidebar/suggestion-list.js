@@ -78,11 +78,10 @@ export class SuggestionList extends Panel {
       answers.hidden = !state.session?.job && !none.hidden;
       if (!none.hidden) setText(none, whyNone());
     };
-    watch(
-      ["suggestions", "suggestion", "visited", "shown", "session", "timeline", "queue"],
-      show,
-      this.signal,
-    );
+    watch(["suggestions", "visited", "session", "timeline", "queue"], show, this.signal);
+    let here = suggestionHere();
+    const showIfMoved = () => here !== (here = suggestionHere()) && show();
+    watch(["suggestion", "shown"], showIfMoved, this.signal);
   }
 }
 

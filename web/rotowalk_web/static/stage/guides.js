@@ -76,7 +76,7 @@ function paintPointer(context, pointer) {
   const tip =
     taken || !tool.sized ? new Path2D() : circle(pointer, (state.brushSize / 2) * view.scale);
   if (taken)
-    tip.addPath(outline(taken, false), { a: view.scale, d: view.scale, e: view.x, f: view.y });
+    tip.addPath(outline(taken, view.scale), { a: view.scale, d: view.scale, e: view.x, f: view.y });
   if (pointer.byKeys) tip.addPath(new Path2D(`M${x - 10} ${y}h20M${x} ${y - 10}v20`));
   strokeShaded(context, tip, "#fff", 1);
 }

@@ -1,7 +1,7 @@
 /** @file Draws the picture, the masks and their heat. */
 
 import { colourOf, isStale } from "../editor/objects.js";
-import { outline } from "../masks/outline.js";
+import { SHARP_SCALE, outline } from "../masks/outline.js";
 import { frameSize, state } from "../store.js";
 import { strokeShaded } from "./lines.js";
 import { currentView } from "./view.js";
@@ -11,31 +11,28 @@ import { currentView } from "./view.js";
 /** @import { Heat } from "../schemas.js" */
 /** @import { Context } from "./lines.js" */
 
-/** From this zoom on, pixels are drawn as sharp squares. */
-const SHARP_SCALE = 4;
-
 /** RGBA by level of heat: from clear through purple and red to yellow, brighter all the way. */
 const HEAT_COLOURS = Array.from({ length: 16 }, (_, level) => {
   const heat = Math.min(1, Math.max(0, level - 1) / 10);
   return [110 + 290 * heat, 245 * heat ** 2, 200 - 400 * heat * (1.35 - heat), 190 * heat ** 0.6];
 });
 
-/** @param {Context} context Goes on in the frame's pixels. */
-function enterFrame(context) {
-  const { scale, x, y } = currentView();
-  context.transform(scale, 0, 0, scale, x, y);
-  return scale;
+/**
+ * Pixel for pixel. The browser scales the canvas, which costs far less than drawing it scaled.
+ * @param {HTMLCanvasElement} canvas @param {ImageBitmap} picture
+ */
+export function paintPicture(canvas, picture) {
+  const { width, height } = picture;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d", { alpha: false })?.drawImage(picture, 0, 0);
 }
 
-/** @param {Context} context @param {ImageBitmap} picture */
-export function paintPicture(context, picture) {
-  const { width, height } = frameSize();
-  context.imageSmoothingEnabled = enterFrame(context) < SHARP_SCALE;
-  context.drawImage(picture, 0, 0, width, height);
-  // So that a black picture has an edge.
-  const hair = 1 / currentView().scale;
-  Object.assign(context, { strokeStyle: "rgb(255 255 255 / 12%)", lineWidth: hair });
-  context.strokeRect(-hair, -hair, width + 2 * hair, height + 2 * hair);
+/** @param {HTMLCanvasElement} canvas */
+export function placePicture(canvas) {
+  const [{ scale, x, y }, { width, height }] = [currentView(), frameSize()];
+  const [across, down] = [(scale * width) / canvas.width, (scale * height) / canvas.height];
+  canvas.style.transform = `matrix(${across}, 0, 0, ${down}, ${x}, ${y})`;
+  canvas.style.imageRendering = scale >= SHARP_SCALE ? "pixelated" : "";
 }
 
 /** @param {Context} context @param {Heat} heat */
@@ -49,11 +46,12 @@ function paintHeat(context, { box: [x0, y0, x1, y1], levels }) {
 /** @param {Context} context @param {[number, Mask][]} masks @param {Shown} shown */
 export function paintMasks(context, masks, { frame, heats }) {
   context.save();
-  const scale = enterFrame(context);
+  const { scale, x, y } = currentView();
+  context.transform(scale, 0, 0, scale, x, y);
   context.lineJoin = "bevel";
   for (const [number, mask] of masks) {
     const [chosen, stale] = [number === state.object, isStale(number, frame)];
-    const [path, heat] = [outline(mask, scale >= SHARP_SCALE), heats.get(number)];
+    const [path, heat] = [outline(mask, scale), heats.get(number)];
     if (state.heat && heat) paintHeat(context, heat);
     else if (!state.outlineOnly) {
       context.fillStyle = colourOf(number);

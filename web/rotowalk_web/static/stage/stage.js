@@ -8,16 +8,25 @@ import { Panel } from "../ui/panel.js";
 import { Callout } from "./callout.js";
 import { listenToDevices } from "./devices.js";
 import { paintGuides } from "./guides.js";
-import { paintMasks, paintPicture } from "./painting.js";
+import { paintMasks, paintPicture, placePicture } from "./painting.js";
 import { sceneOf } from "./scene.js";
 import { currentView } from "./view.js";
 
+/** @import { Place } from "../masks/shapes.js" */
+/** @import { Box } from "../schemas.js" */
+
+/** In CSS pixels, beyond what the brush can take. */
+const POINTER_REACH = 14;
+
 export class Stage extends Panel {
-  #picture = el("canvas", { role: "img", ariaLabel: "The video" });
+  #picture = el("canvas", { role: "img", hidden: true });
   #overlay = el("canvas", { className: "overlay" });
-  /** @type {unknown[]} What the picture was last drawn from. */
-  #drawn = [];
+  /** @type {ImageBitmap | null} */
+  #drawn = null;
   #request = 0;
+  #wholeIsDue = false;
+  /** @type {Place[]} Where the pointer was last drawn, and has been since. */
+  #trail = [];
 
   /** @override */
   build() {
@@ -32,19 +41,14 @@ export class Stage extends Panel {
     onResize(this, measure, signal);
     signal.addEventListener("abort", () => cancelAnimationFrame(this.#request));
 
-    const redraw = () => void (this.#request ||= requestAnimationFrame(() => this.#draw()));
-    watch(["session", "timeline", "edits", "gesture", "polygon", "suggestion"], redraw, signal);
+    const redraw = () => this.#redraw(true);
+    watch(["session", "timeline", "edits", "polygon", "suggestion"], redraw, signal);
     watch(["object", "hidden", "tool", "brushSize", "view", "stageSize"], redraw, signal);
     watch(["opacity", "outlineOnly", "heat", "bare"], redraw, signal);
-    let drewPointer = false;
-    const followPointer = () => {
-      const draws = Boolean(TOOLS[state.tool].paints || state.pointer?.byKeys);
-      if (draws || drewPointer) redraw();
-      drewPointer = draws;
-    };
-    watch(["pointer"], followPointer, signal);
+    watch(["gesture"], () => this.#redraw(!state.gesture?.paint || !state.pointer), signal);
+    watch(["pointer"], () => this.#followPointer(), signal);
     // Drawn at once, so that the picture is never behind the counter, not even by one refresh.
-    watch(["shown"], () => this.#draw(), signal);
+    watch(["shown"], () => this.#draw(true), signal);
 
     const style = () => {
       const { brightness, contrast, tool } = state;
@@ -55,18 +59,46 @@ export class Stage extends Panel {
     watch(["brightness", "contrast", "tool"], style, signal);
   }
 
-  #draw() {
+  #followPointer() {
+    const isDrawn = TOOLS[state.tool].paints || state.pointer?.byKeys;
+    if (isDrawn || this.#trail.length) this.#redraw(!TOOLS[state.tool].sized);
+    if (!isDrawn) this.#trail = [];
+    else if (state.pointer) this.#trail.push(state.pointer);
+  }
+
+  /** @param {boolean} whole Or else only where the brush has been. */
+  #redraw(whole) {
+    this.#wholeIsDue ||= whole;
+    this.#request ||= requestAnimationFrame(() => this.#draw(this.#wholeIsDue));
+  }
+
+  /** @returns {Box} */
+  #aroundTrail() {
+    const reach = 2 * (state.brushSize + 4) * currentView().scale + POINTER_REACH;
+    const [xs, ys] = [this.#trail.map(({ x }) => x), this.#trail.map(({ y }) => y)];
+    return [
+      Math.min(...xs) - reach,
+      Math.min(...ys) - reach,
+      Math.max(...xs) + reach,
+      Math.max(...ys) + reach,
+    ];
+  }
+
+  /** @param {boolean} whole */
+  #draw(whole) {
     cancelAnimationFrame(this.#request);
-    this.#request = 0;
+    const part = whole || !this.#trail.length ? null : this.#aroundTrail();
+    [this.#request, this.#wholeIsDue] = [0, false];
+    this.#trail = state.pointer ? this.#trail.slice(-1) : [];
     const { shown, stageSize } = state;
     if (!shown) return;
-    const sources = [shown.picture, stageSize, ...Object.values(currentView())];
-    if (sources.some((source, place) => source !== this.#drawn[place])) {
-      paintPicture(blankContext(this.#picture, stageSize), shown.picture);
+    if (shown.picture !== this.#drawn) {
+      paintPicture(this.#picture, (this.#drawn = shown.picture));
       this.#picture.ariaLabel = `Frame ${shown.frame}`;
-      this.#drawn = sources;
     }
-    const context = blankContext(this.#overlay, stageSize);
+    placePicture(this.#picture);
+    this.#picture.hidden = false;
+    const context = blankContext(this.#overlay, stageSize, part);
     if (state.bare) return;
     const scene = sceneOf(shown);
     paintMasks(context, scene.masks, shown);

@@ -81,7 +81,7 @@ export class Timeline extends Panel {
         Math.min(state.wanted, lastFrame()),
         state.selection ?? [0, 0],
       ];
-      playhead.style.left = length(along(frame + 0.5));
+      playhead.style.translate = `calc(${100 * along(frame + 0.5)}cqw - 1px)`;
       ruler.ariaValueNow = String(frame);
       selection.hidden = !state.selection;
       const [left, right] = [start, stop].map((end) => Math.max(-0.01, Math.min(1.01, along(end))));
