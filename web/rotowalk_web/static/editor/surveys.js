@@ -1,6 +1,7 @@
 /** @file What the guide makes of the open session: its timeline, suggestions and quality. */
 
 import * as api from "../api.js";
+import { isActive } from "../polling.js";
 import { opened, state, update } from "../store.js";
 import { framesInSight } from "../timeline/zoom.js";
 import { isStale } from "./objects.js";
@@ -10,6 +11,9 @@ import { isFixed } from "./review.js";
 
 /** About one for every two pixels of a wide timeline. */
 const TIMELINE_BINS = 800;
+
+/** A long video's survey takes the server a while, so it leaves tracking this many times as long. */
+const REST = 5;
 
 /**
  * While a correction is carried through, the server has nothing to say of the masks that it has
@@ -29,14 +33,16 @@ function withPending(fresh, earlier) {
  * @param {AbortSignal} signal
  */
 export function surveyor(signal) {
-  let [surveyed, charted] = ["", ""];
+  let [surveyed, charted, restUntil] = ["", "", 0];
 
   return async () => {
     const { session, video } = opened();
     const { id } = session;
     const version = JSON.stringify([session.revision, session.job, video.frames]);
-    const chart = `${version} ${framesInSight()}`;
-    if (chart === charted || !video.frames) return;
+    const chart = `${session.revision} ${framesInSight()}`;
+    const resting = isActive(session.job) && performance.now() < restUntil;
+    if (!video.frames || (chart === charted && (version === surveyed || resting))) return;
+    const began = performance.now();
     const timeline = await api.timeline(id, TIMELINE_BINS, framesInSight());
     if (signal.aborted) return;
     update({ timeline });
@@ -57,5 +63,6 @@ export function surveyor(signal) {
       });
     }
     [surveyed, charted] = [version, chart];
+    restUntil = performance.now() + REST * (performance.now() - began);
   };
 }
