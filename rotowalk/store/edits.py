@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from rotowalk import ranges
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Mask
@@ -136,7 +138,11 @@ def removal(track: Track) -> list[Change]:
 def pinned(db: Transaction, session: SessionRow, track: Track, scope: Ranges) -> dict[int, int]:
     """A drawing of the surest computed mask in the scope, by its frame, if there is any."""
     readings = chunks.readings(db, session.id, track.number)
-    readings = readings[ranges.holds(scope, readings["frame"]) & (readings["area"] > 0)]
+    frames = readings["frame"].astype(np.int64)
+    covered = ranges.holds(track.covered(scope), frames) & (
+        (frames - session.start) % session.step == 0
+    )
+    readings = readings[covered & (readings["area"] > 0)]
     if not readings.size:
         return {}
     frame = int(readings["frame"][readings["confidence"].argmax()])

@@ -72,7 +72,7 @@ def between(
         .where(KeyframeRow.frame >= pair[0], KeyframeRow.frame < pair[1])
         .order_by(DrawingRow.id)
     )
-    drawn, computed = defaultdict(list), {}
+    drawn, computed = defaultdict(list), dict[int, dict[int, StoredResult]]()
     for frame, k, mask in db.execute(query):
         if number in (None, k):
             drawn[frame].append((k, mask))

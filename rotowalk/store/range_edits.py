@@ -26,6 +26,15 @@ def aligned(track: Track, wanted: Wanted) -> tuple[int, int]:
     return run[0], ranges.END if wanted[1] is None else run[-1] + run.step
 
 
+def _to_lift(track: Track, wanted: Wanted) -> tuple[int, int]:
+    """Aligned, but not cut off at the session's ends: it may once have covered more."""
+    start, stop = wanted[0], ranges.END if wanted[1] is None else max(wanted[0], wanted[1])
+    if not ranges.among(track.frames, start, stop):
+        return start, stop
+    low, high = aligned(track, wanted)
+    return start if low == track.frames.start else low, max(stop, high)
+
+
 def set_absent(
     db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted, on: bool
 ) -> None:
@@ -67,7 +76,7 @@ def set_locked(
 ) -> None:
     """Locked masks are final as they are, even those that were stale. Frames without stay free."""
     track = tracks.get(db, session, number)
-    pair, locked = aligned(track, wanted), []
+    pair, locked = (aligned if on else _to_lift)(track, wanted), []
     if on:
         frames = chunks.readings(db, session.id, number)["frame"].tolist()
         stored = ranges.of_frames(filter(track.frames.__contains__, frames), session.step)
@@ -91,7 +100,10 @@ def set_attribute(
 ) -> None:
     """Give a name a value on these frames, or with None take it off them."""
     track, (name, value) = tracks.get(db, session, number), said
-    pair = aligned(track, wanted)
+    if value is None:
+        pair = _to_lift(track, wanted)
+    else:
+        pair = aligned(track, (wanted[0], min(aligned(track, wanted)[1], track.frames.stop)))
     new = attributes.without(track.frame_attributes, name, pair)
     if value is not None:
         new.append(FrameAttribute(name, value, *pair))

@@ -122,3 +122,20 @@ def test_edits_outlast_a_closed_tab_and_an_expired_sign_in(editor, new_page, sit
     # Both tabs have sent both edits.
     assert editor.get(editor.session)["revision"] == 2
     assert len(editor.get(f"{editor.session}/keyframes/0")["items"][0]["points"]) == 1
+
+
+def test_saving_a_new_name_does_not_hide_the_conflict_of_a_later_clear(editor, expected_errors):
+    expected_errors += [DROPPED, "status of 412"]
+    editor.press("b")
+    editor.click(20, 100)
+    editor.wait_until_saved()
+    editor.page.context.set_offline(True)
+    editor.press("F2")
+    editor.page.keyboard.type("mine\n")
+    editor.press("a", "v", "a", "Delete")
+    expect(editor.status).to_have_text("2 edits not saved yet")
+    editor.api.put(f"{editor.session}/keyframes/5", content=write_labels(np.ones((120, 160), "u1")))
+    editor.page.context.set_offline(False)
+
+    editor.page.get_by_role("alertdialog").get_by_role("button", name="Keep theirs").click()
+    assert [(o["name"], o["keyframes"]) for o in editor.saved_objects()] == [("mine", [0, 5])]

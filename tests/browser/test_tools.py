@@ -70,16 +70,16 @@ def test_the_brush_and_the_eraser_change_the_pixels_under_them(edit, shapes, den
     assert blue < -15
 
 
-def test_painting_a_covered_object_keeps_its_hidden_pixels(editor):
+def test_drawing_on_a_covered_object_leaves_the_one_above_it_alone(editor):
     editor.press("b")
     editor.drag((30, 60), (130, 60))
     editor.press("n")
     editor.click(80, 60)
     editor.press("1")
     editor.click(20, 20)
-    editor.page.get_by_role("button", name="2 Object 2").hover()
-    editor.page.get_by_role("button", name="Delete Object 2").click()
-    assert (editor.saved_labels(0) == 1)[band(60, 30, 130, 9.5)].all()
+    editor.press("x")
+    editor.click(30, 60)
+    assert editor.saved_labels(0)[[60, 20, 60, 60], [80, 20, 30, 120]].tolist() == [2, 1, 0, 1]
 
 
 def test_absence_and_removal_can_be_undone_and_redone(editor, truth):
@@ -115,15 +115,20 @@ def test_zooming_keeps_the_pixel_under_the_pointer(editor, truth):
     assert [(point["x"], point["y"]) for point in points] == [(x, y), (x + 2, y)]
 
 
-def test_the_snapping_brush_stops_at_the_objects_edge(editor, truth):
+@pytest.mark.parametrize("at_once", [True, False])
+def test_the_snapping_brush_stops_at_the_objects_edge(editor, truth, at_once):
     rows, columns = np.nonzero(truth[0] == 1)
     x = middle(truth[0] == 1)[0]
     top, bottom = rows[columns == x][[2, -3]]
-    editor.press("k", "[")
+    held = []
+    editor.page.route("**/superpixels*", lambda route: held.append(route), times=1)
+    with editor.page.expect_request("**/superpixels*"):
+        editor.press("[", "k")
+    if not at_once:
+        editor.page.wait_for_timeout(100)
+        with editor.page.expect_event("requestfinished", lambda r: "superpixels" in r.url):
+            held[0].continue_()
     editor.drag((x, top), (x, bottom))
-    editor.page.wait_for_function(
-        "() => document.querySelector('.standing').textContent == 'Keyframe'"
-    )
     painted = editor.saved_labels(0) == 1
     assert painted[top : bottom + 1, x].all()
     assert (truth[0][painted] == 1).mean() > 0.9

@@ -133,3 +133,15 @@ def test_a_split_that_would_leave_nothing_is_refused(two):
 def test_a_merge_has_the_pixels_of_both(two):
     two.edit(identities.merge, (2, 1))
     assert two.masks(2) == {n: dot(n, 0) | dot(n, 1) for n in range(FRAMES)}
+
+
+def test_what_lies_beyond_a_narrowed_session_can_be_lifted_and_is_never_made_a_keyframe(two):
+    two.edit(range_edits.set_locked, 1, (0, None), True)
+    two.edit(range_edits.set_attribute, 1, (150, None), ("pose", "up"))
+    assert two.tracks()[1].frame_attributes == [("pose", "up", 150, FRAMES)]
+    two.edit(sessions.configure, {"stop": 100})
+    two.edit(range_edits.set_locked, 1, (0, FRAMES), False)
+    two.edit(range_edits.set_attribute, 1, (150, FRAMES), ("pose", None))
+    two.edit(range_edits.clear, 1, (0, 100))
+    track = two.tracks()[1]
+    assert (track.locked, track.frame_attributes, track.keyframes) == ([], [], [])

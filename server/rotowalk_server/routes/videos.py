@@ -44,7 +44,10 @@ async def add_demo_video(writer: TheWriter) -> Video:
 def list_videos(
     store: TheStore,
     paging: ThePaging,
-    q: Annotated[str, Query(max_length=255, description="Words that the name must hold.")] = "",
+    q: Annotated[
+        str,
+        Query(max_length=255, pattern=r"^\P{Cc}*$", description="Words that the name must hold."),
+    ] = "",
 ) -> Page[Video]:
     with store.reading() as db:
         rows, cursor = videos.page(db, paging, q)

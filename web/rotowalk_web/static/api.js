@@ -175,11 +175,11 @@ export const pathOf = (id, object) => json("GET", `/sessions/${id}/objects/${obj
 
 /**
  * @param {string} id @param {Span} frames
- * @param {{object?: number, heat?: boolean}} [options] With `object`, that one alone, uncovered.
+ * @param {boolean} [heat]
  * @returns {Promise<{frame: number, masks: PackedMask[]}[]>}
  */
-export const masks = (id, [start, stop], options) =>
-  items(`/sessions/${id}/masks?${query({ start, stop, ...options })}`);
+export const masks = (id, [start, stop], heat) =>
+  items(`/sessions/${id}/masks?${query({ start, stop, heat })}`);
 
 /** @typedef {{method: string, path: string, body?: Blob | object}} Write An edit of a session. */
 

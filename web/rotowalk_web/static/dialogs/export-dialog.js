@@ -22,8 +22,9 @@ const unfinished = () =>
   state.edits.length > 0 || opened().video.status === "processing" || framesToTrack() > 0;
 
 export async function openExport() {
+  const { id } = opened().session;
   const formats = await api.formats();
-  if (document.querySelector("dialog[open]")) return;
+  if (state.session?.id !== id || document.querySelector("dialog[open]")) return;
   const life = new AbortController();
   const choices = el("fieldset", { ariaLabel: "Format" }, ...formats.map(formatChoice));
   const warning = el("p", { className: "warning" });

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { allSaved } from "../saving/edit-queue.js";
 import { changeSettings } from "../editor/edits.js";
 import { deleteSession } from "../library/videos.js";
-import { opened, update } from "../store.js";
+import { opened, state, update } from "../store.js";
 import { choice } from "../ui/choice.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, div, el } from "../ui/dom.js";
@@ -43,8 +43,9 @@ function numberField(label, name, value, least, most) {
 }
 
 export async function openSettings() {
+  const { id } = opened().session;
   const [engines] = await Promise.all([api.engines(), allSaved()]);
-  if (document.querySelector("dialog[open]")) return;
+  if (state.session?.id !== id || document.querySelector("dialog[open]")) return;
   const { session, video } = opened();
   const end = video.frames - 1;
   const last = Math.min(session.stop ?? video.frames, video.frames) - 1;

@@ -88,7 +88,8 @@ function cancel() {
 }
 
 /** @param {string} key */
-const enter = (key) => (state.pointer?.byKeys ? pressByKey(key !== "Enter") : closePolygon());
+const enter = (key) =>
+  state.polygon && !state.pointer?.byKeys ? closePolygon() : pressByKey(key !== "Enter");
 
 const isKeyframe = () => keyframesOf(state.object).includes(edits.here().frame);
 const hasPicture = () => state.shown !== null;

@@ -74,6 +74,13 @@ function releaseFocus(event) {
 
 /** @param {AbortSignal} signal */
 export function listenToKeys(signal) {
+  let byMouse = false;
+  /** @param {Event} event */
+  const releaseMenu = ({ target }) =>
+    byMouse && target instanceof HTMLSelectElement && target.blur();
+  addEventListener("pointerdown", () => (byMouse = true), { signal });
+  addEventListener("keydown", () => (byMouse = false), { signal });
+  addEventListener("change", releaseMenu, { signal });
   addEventListener("keydown", onKey, { signal });
   addEventListener("keyup", onRelease, { signal });
   addEventListener("blur", onRelease, { signal });

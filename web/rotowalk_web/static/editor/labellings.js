@@ -21,7 +21,7 @@ const BLOCK = 16;
  */
 function loader(frames) {
   const { id, objects } = opened().session;
-  const answer = objects.length ? api.masks(id, frames, { heat: state.heat }) : [];
+  const answer = objects.length ? api.masks(id, frames, state.heat) : [];
   return async (frame) => {
     const isKeyframe = objects.some(({ keyframes }) => keyframes.includes(frame));
     const [found, prompts] = await Promise.all([answer, isKeyframe ? api.prompts(id, frame) : []]);

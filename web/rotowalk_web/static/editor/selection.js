@@ -5,8 +5,12 @@ import { opened, state, update, watch } from "../store.js";
 /** @param {number} one @param {number} other Both are in it. */
 export function select(one, other) {
   const { session, video } = opened();
-  const stop = Math.min(video.frames, Math.max(one, other) + session.step);
-  update({ selection: [Math.min(one, other), stop] });
+  const stop = Math.min(
+    video.frames,
+    session.stop ?? Infinity,
+    Math.max(one, other) + session.step,
+  );
+  update({ selection: [Math.min(one, other, stop - 1), stop] });
 }
 
 export const deselect = () => update({ selection: null, anchor: null });

@@ -14,10 +14,11 @@ import { TIDYING } from "./tidying.js";
  */
 
 /**
- * @param {Mask} base @param {Paint} paint
- * @param {Map<number, Mask>} shown What shows of each object. @param {number} object
+ * It starts from what shows of the object. Its hidden pixels would come up over their neighbour's.
+ * @param {Map<number, Mask>} shown @param {number} object @param {Paint} paint
  */
-export function painted(base, { add, erase, tidy, protect }, shown, object) {
+export function painted(shown, object, { add, erase, tidy, protect }) {
+  const base = shown.get(object) ?? EMPTY;
   if (erase) return difference(base, erase);
   let mask = add ? union(base, add) : tidy ? TIDYING[tidy](base) : EMPTY;
   for (const [number, other] of protect ? shown : []) {

@@ -11,11 +11,13 @@ import { writeOf } from "./writes.js";
 
 /** @import { Size } from "../masks/mask.js" */
 /** @import { Paint } from "../masks/paint.js" */
+/** @import { Place } from "../masks/shapes.js" */
 /** @import { Box, Point, Session, Traits } from "../schemas.js" */
 
 /**
  * Something drawn for one object on one frame.
- * @typedef {{object: number, frame: number, point?: Point, box?: Box, paint?: Paint}} Mark
+ * @typedef {{object: number, frame: number, point?: Point, box?: Box, paint?: Paint,
+ *   unsnapped?: {video: string, side: number, path: Place[]}}} Mark
  */
 
 /**
@@ -65,7 +67,10 @@ async function personKeeps(kind, message) {
 
 /** @param {Edit} edit @param {Edit} other */
 const samePlace = (edit, other) =>
-  edit.session === other.session && edit.object === other.object && edit.frame === other.frame;
+  edit.frame !== undefined &&
+  edit.session === other.session &&
+  edit.object === other.object &&
+  edit.frame === other.frame;
 
 /**
  * Waiting edits were made in full knowledge of the saved one, but not of what others wrote in the

@@ -4,24 +4,28 @@ import * as api from "../api.js";
 import { EMPTY, unpacked } from "../masks/mask.js";
 import { painted } from "../masks/paint.js";
 import { maskPng } from "../masks/png.js";
+import { extended } from "../masks/superpixels.js";
 
+/** @import { Paint } from "../masks/paint.js" */
 /** @import { Edit } from "./edit-queue.js" */
 
-/** @param {string} session @param {number} frame @param {number} [object] */
-async function savedMasks(session, frame, object) {
-  const [found] = await api.masks(session, [frame, frame + 1], { object });
-  return new Map(found?.masks.map((packed) => [packed.object, unpacked(packed)]));
+/** @param {Edit} edit @param {Paint} paint @returns {Promise<Paint>} */
+async function snapped({ unsnapped, frame = 0, size }, paint) {
+  if (!unsnapped) return paint;
+  const { video, side, path } = unsnapped;
+  const numbers = await api.superpixels(video, frame, side);
+  const pixels = extended(EMPTY, path, { ...size, side, numbers });
+  return { ...paint, [paint.erase ? "erase" : "add"]: pixels };
 }
 
 /** @param {Edit} edit @returns {Promise<api.Write>} */
-export async function writeOf({ write, session, size, object = 1, frame = 0, point, box, paint }) {
+export async function writeOf(edit) {
+  const { write, session, size, object = 1, frame = 0, point, box, paint } = edit;
   if (write) return write;
   if (paint) {
-    const [own, shown] = await Promise.all([
-      savedMasks(session, frame, object),
-      paint.protect ? savedMasks(session, frame) : new Map(),
-    ]);
-    const mask = painted(own.get(object) ?? EMPTY, paint, shown, object);
+    const [found] = await api.masks(session, [frame, frame + 1]);
+    const shown = new Map(found?.masks.map((packed) => [packed.object, unpacked(packed)]));
+    const mask = painted(shown, object, await snapped(edit, paint));
     return api.putKeyframe(frame, object, await maskPng(mask, size));
   }
   const before = (await api.prompts(session, frame)).find((each) => each.object === object);

@@ -97,7 +97,7 @@ export class PathPlot extends Panel {
 
   #showPaths() {
     const [own, { width, height }] = [this.#paths.get(state.object), frameSize()];
-    this.#plots.hidden = !own || own.frames.length < 2;
+    this.#plots.hidden = !own?.speed.some((speed) => speed !== null);
     this.#none.hidden = !this.#plots.hidden;
     if (!own) return;
     const lines = [...this.#paths].map(([number, path]) =>

@@ -31,11 +31,11 @@ export function qualityGauge(signal) {
     bar.value = quality;
     setText(value, `${points(quality)}%`);
     setText(gain, risen >= 0.0005 ? `+${points(risen)}` : "");
-    const updating = objects.some(({ outdated }) => outdated) && isActive(job);
+    const updating = isActive(job) ? "Updating…" : "Out of date until it is tracked";
     const verdict = summary.poor
       ? `${counted(summary.poor, "mask")} likely poor`
       : "No mask looks poor";
-    setText(poor, updating ? "Updating…" : verdict);
+    setText(poor, objects.some(({ outdated }) => outdated) ? updating : verdict);
   };
   watch(["quality", "session"], show, signal);
   return node;

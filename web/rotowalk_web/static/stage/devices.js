@@ -1,8 +1,8 @@
 /** @file What a mouse, a pen, a touchpad and fingers each do on the stage. */
 
-import { state, update } from "../store.js";
+import { state, update, watch } from "../store.js";
 import { TOOLS } from "../tools/tools.js";
-import { cancelDrag, moveTo, press, release } from "./pointer.js";
+import { moveTo, press, release } from "./pointer.js";
 import { pan, zoom } from "./view.js";
 
 /** @import { Place } from "../masks/shapes.js" */
@@ -85,5 +85,6 @@ export function listenToDevices(surface, signal) {
   surface.onpointerleave = () => update({ pointer: null });
   surface.oncontextmenu = (event) => event.preventDefault();
   surface.addEventListener("wheel", (event) => scroll(event, placeOf(event)), { passive: false });
-  signal.addEventListener("abort", cancelDrag);
+  watch(["wanted", "tool", "object"], () => state.gesture && release(), signal);
+  signal.addEventListener("abort", release);
 }

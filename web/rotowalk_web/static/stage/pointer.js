@@ -77,5 +77,5 @@ export function nudgePointer(key) {
  */
 export function pressByKey(reversed) {
   if (drag) release();
-  else if (state.pointer) press(state.pointer, TOOLS[state.tool], reversed);
+  else if (state.pointer?.byKeys) press(state.pointer, TOOLS[state.tool], reversed);
 }

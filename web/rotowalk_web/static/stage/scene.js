@@ -1,7 +1,6 @@
 /** @file What lies over the picture: the saved masks and clicks, with unsaved marks on top. */
 
 import { findObject, unsavedEdits } from "../editor/objects.js";
-import { EMPTY } from "../masks/mask.js";
 import { painted } from "../masks/paint.js";
 import { state } from "../store.js";
 
@@ -17,7 +16,7 @@ export function sceneOf(shown) {
   for (const mark of [...unsavedEdits(), ...(state.gesture ? [state.gesture] : [])]) {
     const { object, paint } = mark;
     if (mark.frame !== shown.frame || !object) continue;
-    if (paint) masks.set(object, painted(masks.get(object) ?? EMPTY, paint, masks, object));
+    if (paint) masks.set(object, painted(masks, object, paint));
     if (object !== state.object) continue;
     if (mark.point) points.push(mark.point);
     box = mark.box ?? box;

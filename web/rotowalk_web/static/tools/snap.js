@@ -1,15 +1,12 @@
 /** @file A brush that takes each superpixel that it passes over, and so stops at edges. */
 
 import * as api from "../api.js";
-import { EMPTY, covers, maskOf, union } from "../masks/mask.js";
+import { EMPTY, union } from "../masks/mask.js";
+import { extended, superpixelAt } from "../masks/superpixels.js";
 import { frameSize, opened, state, update, watch } from "../store.js";
-import { complain } from "../ui/notices.js";
 import { brush, brushed, painting, savePainting } from "./brush.js";
 
-/** @import { Mask, Size } from "../masks/mask.js" */
-/** @import { Place } from "../masks/shapes.js" */
-
-/** @typedef {Size & {side: number, numbers: Uint16Array}} Superpixels */
+/** @import { Superpixels } from "../masks/superpixels.js" */
 
 /** Sizes come in steps, so that resizing the brush seldom needs new superpixels. */
 const SIDES = [4, 6, 9, 14, 20, 30, 45, 68, 100];
@@ -20,54 +17,23 @@ const usualSide = () => SIDES.findLast((side) => side <= state.brushSize) ?? SID
 /** @param {number} frame */
 const keyOf = (frame) => `${opened().video.id} ${frame} ${usualSide()}`;
 
-/** @type {{key: string, coming: Promise<Superpixels | null>, come?: Superpixels} | null} */
+/** @type {{key: string, come?: Superpixels} | null} */
 let latest = null;
 
 /**
- * With null if the server cannot give them.
+ * They are in the answer once they have come.
  * @param {number} frame
  */
 function superpixelsOf(frame) {
   if (latest?.key === keyOf(frame)) return latest;
   const [side, size] = [usualSide(), frameSize()];
   /** @type {NonNullable<typeof latest>} */
-  const asked = {
-    key: keyOf(frame),
-    coming: api.superpixels(opened().video.id, frame, side).then(
-      (numbers) => (asked.come = { ...size, side, numbers }),
-      () => (latest = null),
-    ),
-  };
+  const asked = { key: keyOf(frame) };
+  api.superpixels(opened().video.id, frame, side).then(
+    (numbers) => (asked.come = { ...size, side, numbers }),
+    () => (latest = null),
+  );
   return (latest = asked);
-}
-
-/** @param {Superpixels} superpixels @param {number} x @param {number} y */
-function superpixelAt({ width, height, side, numbers }, x, y) {
-  if (x < 0 || y < 0 || x >= width || y >= height) return EMPTY;
-  const [number, reach] = [numbers[y * width + x], 2 * side];
-  const [left, right] = [Math.max(0, x - reach), Math.min(width, x + reach)];
-  const top = Math.max(0, y - reach);
-  const rows = Array.from({ length: Math.min(height, y + reach) - top }, (_, down) => {
-    /** @type {number[]} */
-    const row = [];
-    for (let at = left; at <= right; at++) {
-      const inside = at < right && numbers[(top + down) * width + at] === number;
-      if (inside !== (row.length % 2 === 1)) row.push(at);
-    }
-    return row;
-  });
-  return maskOf(top, rows);
-}
-
-/** @param {Superpixels} superpixels @param {Mask} pixels @param {Place} from @param {Place} to */
-function extended(superpixels, pixels, from, to) {
-  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y)) || 1;
-  for (let step = 0; step <= steps; step++) {
-    const x = Math.floor(from.x + ((to.x - from.x) * step) / steps);
-    const y = Math.floor(from.y + ((to.y - from.y) * step) / steps);
-    if (!covers(pixels, x, y)) pixels = union(pixels, superpixelAt(superpixels, x, y));
-  }
-  return pixels;
 }
 
 /** @type {import("./tools.js").Tool} */
@@ -96,16 +62,16 @@ export const snap = {
   },
 
   press(start, target, erases) {
-    const [asked, session] = [superpixelsOf(target.frame), state.session?.id];
-    const path = [start];
+    const asked = superpixelsOf(target.frame);
+    const unsnapped = { video: opened().video.id, side: usualSide(), path: [start] };
+    const { path } = unsnapped;
     let [plain, snapped, done] = [EMPTY, EMPTY, 0];
 
-    /** Until the superpixels have come, it is a plain stroke. */
+    /** Until the superpixels have come, it shows as a plain stroke, and snaps when it is saved. */
     function mark() {
-      for (; asked.come && done < path.length; done++) {
-        snapped = extended(asked.come, snapped, path[Math.max(0, done - 1)], path[done]);
-      }
-      return painting(target, asked.come ? snapped : plain, erases);
+      if (!asked.come) return { ...painting(target, plain, erases), unsnapped };
+      [snapped, done] = [extended(snapped, path.slice(done), asked.come), path.length - 1];
+      return painting(target, snapped, erases);
     }
 
     /** @param {typeof start} pointer */
@@ -114,14 +80,7 @@ export const snap = {
       path.push(pointer);
       update({ gesture: mark() });
     }
-
-    async function release() {
-      if (!asked.come && !(await asked.coming)) {
-        complain("The picture’s edges could not be loaded, so that stroke did not snap.");
-      }
-      if (state.session?.id === session) savePainting(mark());
-    }
     move(start);
-    return { move, release };
+    return { move, release: () => savePainting(mark()) };
   },
 };
