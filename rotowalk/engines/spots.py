@@ -34,7 +34,6 @@ SURE = 5
 ODD_ONE_OUT = 2.3
 ADJACENT_COLOURS = 1.5
 LESS_WAVERING = -2.7
-LESS_SURE = -0.4
 WRONG_AROUND = 2.0
 
 
@@ -78,7 +77,7 @@ def inspected(result: Result, image: Image, logits: Floats, over: Box) -> Result
     wrong = chances(odds)
 
     odds += ODD_ONE_OUT * np.abs(sign - _smoothed(sign)) / 2
-    odds += ADJACENT_COLOURS * sign * adjacent + LESS_WAVERING * wavering + LESS_SURE * sureness
+    odds += ADJACENT_COLOURS * sign * adjacent + LESS_WAVERING * wavering
     odds += WRONG_AROUND * cv2.GaussianBlur(wrong, (0, 0), 2)
     y, x = map(int, np.unravel_index(odds.argmax(), odds.shape))
     patch = _patch(wrong >= wrong[y, x] / 2, x, y, max(2, round(mask.area**0.5 / stride / 3)))

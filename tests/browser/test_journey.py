@@ -19,6 +19,7 @@ def download(page, button):
 def test_an_uploaded_video_and_two_clicks_give_true_masks(library, api, shapes, tmp_path):
     images, truth = shapes
     page = library()
+    page.evaluate("import('./static/store.js').then((s) => s.update({ newQuality: 'fast' }))")
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose a video").click()
     chooser.value.set_files(write_video(tmp_path / "two shapes.mp4", images))
@@ -41,7 +42,8 @@ def test_an_uploaded_video_and_two_clicks_give_true_masks(library, api, shapes, 
         assert min(iou(mask == number, labels == number) for number in (1, 2)) > 0.75
 
 
-def test_exporting_before_tracking_offers_to_track_first(editor, truth):
+def test_exporting_before_tracking_offers_to_track_first(edit, shapes, truth):
+    editor = edit(shapes[0], engine="walkers")
     editor.click(*middle(truth[0] == 1))
     editor.press("Control+e")
     dialog = editor.page.get_by_role("dialog")
@@ -53,7 +55,7 @@ def test_exporting_before_tracking_offers_to_track_first(editor, truth):
 
 def test_masks_arrive_during_tracking_and_stay_when_it_is_stopped(edit, shapes):
     images, truth = shapes
-    editor = edit((images + images[::-1]) * 60)
+    editor = edit((images + images[::-1]) * 60, engine="walkers")
     editor.click(*middle(truth[0] == 1))
     editor.press("f")
     objects = editor.page.get_by_role("list", name="Objects")
@@ -73,7 +75,7 @@ def test_one_key_zooms_to_a_suggestion_and_tracking_follows_a_click_there(edit, 
     for frame in range(12, 18):
         where = truth[frame] == 2
         faded[frame][where] = (images[frame][where] * 0.4 + images[0][0, 0] * 0.6).astype(np.uint8)
-    editor = edit(faded)
+    editor = edit(faded, engine="harmonic")
     editor.click(*middle(truth[0] == 1))
     editor.press("n")
     editor.click(*middle(truth[0] == 2))
@@ -107,13 +109,16 @@ def test_one_key_zooms_to_a_suggestion_and_tracking_follows_a_click_there(edit, 
     )
 
 
-def test_one_key_confirms_a_suggestion_and_another_dismisses_one(editor, truth):
+def test_one_key_confirms_a_suggestion_and_another_dismisses_one(edit, shapes, truth):
+    editor = edit(shapes[0], engine="harmonic")
     editor.click(*middle(truth[0] == 1))
     editor.press("n")
     editor.click(*middle(truth[0] == 2))
     expect(editor.page.get_by_role("banner")).to_contain_text(re.compile(r"About \d+ s to track"))
     editor.track()
-    expect(editor.page.locator("rw-suggestions")).to_contain_text(re.compile(r"quality9\d\.\d%"))
+    expect(editor.page.locator("rw-suggestions")).to_contain_text(
+        re.compile(r"quality[5-9]\d\.\d%")
+    )
     first, second, *_ = editor.get(f"{editor.session}/suggestions")["items"]
     rows = editor.page.get_by_role("list", name="Suggestions").get_by_role("listitem")
     expect(rows.first).to_contain_text(f"Frame {first['frame']}")

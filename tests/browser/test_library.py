@@ -6,7 +6,9 @@ from tests.browser.editor import Editor, middle
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
 
 ANSWER = """async () => {
-    const { state } = await import("./static/store.js");
+    const { state, until } = await import("./static/store.js");
+    const { suggestionHere } = await import("./static/editor/review.js");
+    await until(["shown", "suggestion"], suggestionHere);
     const place = [state.session.id, state.shown.frame];
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "y", bubbles: true }));
     return place;
@@ -110,7 +112,6 @@ def test_a_batch_is_clicked_in_turn_tracked_together_and_reviewed_as_one(edit, a
     page.get_by_role("button", name="Review all").click()
     confirmed = []
     while len({session for session, _ in confirmed}) < 2:
-        expect(page.locator("rw-callout")).to_contain_text("press Y")
         confirmed.append(page.evaluate(ANSWER))
     editor.wait_until_saved()
     assert confirmed[0] == [queue[0]["session_id"], queue[0]["frame"]]

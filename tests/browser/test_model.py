@@ -37,6 +37,7 @@ def test_the_server_is_told_of_the_frame_that_a_person_rests_on(editor):
         route.fulfill(response=response)
 
     editor.page.route("**/anticipate", note)
+    editor.page.mouse.move(*editor.on_page(9, 9))
     editor.press("ArrowRight", "ArrowRight")
     eventually(lambda: editor.page.wait_for_timeout(50) or (2, 204) in told)
     editor.page.unroute_all(behavior="ignoreErrors")

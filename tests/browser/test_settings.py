@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 from tests.browser.editor import iou, middle
 
 
-def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
+def test_new_settings_make_the_masks_stale_and_outlast_a_reload(edit, shapes, truth):
+    editor = edit(shapes[0], engine="walkers")
     page = editor.page
     editor.click(*middle(truth[0] == 1))
     editor.track()
@@ -11,7 +12,7 @@ def test_new_settings_make_the_masks_stale_and_outlast_a_reload(editor, truth):
     page.get_by_role("button", name="Tracking settings").click()
     dialog = page.get_by_role("dialog", name="Tracking settings")
     dialog.get_by_text("Advanced").click()
-    expect(dialog.get_by_role("radio", name="focus")).to_be_checked()
+    expect(dialog.get_by_role("radio", name="walkers")).to_be_checked()
     expect(dialog.get_by_role("button", name="Apply")).to_be_disabled()
     dialog.get_by_role("radio", name="Balanced").check()
     dialog.get_by_role("checkbox", name="Refine").check()

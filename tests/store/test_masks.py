@@ -1,6 +1,7 @@
 import pytest
 
 from rotowalk.engines.engine import Result
+from rotowalk.planner.freshness import Freshness
 from rotowalk.planner.stretches import End
 from rotowalk.store import edits, estimates, exports, jobs, propagations, sessions, tracks
 from rotowalk.store.chunks import StoredResult
@@ -135,7 +136,7 @@ def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
         bench.do(exports.request, "davis")
     bench.propagate(row=1)
     export = bench.claim(bench.do(exports.request, "davis"))
-    bench.edit(sessions.configure, {"quality": "best"})
+    bench.do(tracks.set_freshness, 1, Freshness())
     bench.propagate(row=2)
     sweep(bench.store)
 
