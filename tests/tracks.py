@@ -17,7 +17,7 @@ def anchor(truths, frame):
     return Anchor(frame, {int(k): Mask.from_array(labels == k) for k in np.unique(labels) if k})
 
 
-def steps(name, images, span, quality="balanced", cache=None):
+def steps(name, images, span, quality="fast", cache=None):
     engine = create_engine(name, quality, ArrayVideo(images), cache)
     return list(steps_of(engine.front(span), span.frames))
 

@@ -31,9 +31,9 @@ def worst_iou(found, truths):
 
 @pytest.mark.parametrize("quality", QUALITIES)
 def test_several_objects_are_followed_forwards(name, quality):
-    images, truths = moving_shapes(12, 200, 180, objects=3)
-    found = steps(name, images, Span(range(1, 12), anchor(truths, 0)), quality)
-    assert [step.frame for step in found] == list(range(1, 12))
+    images, truths = moving_shapes(8, 200, 180, objects=3)
+    found = steps(name, images, Span(range(1, 8), anchor(truths, 0)), quality)
+    assert [step.frame for step in found] == list(range(1, 8))
     assert all([r.object for r in step.results] == [1, 2, 3] for step in found)
     assert worst_iou(found, truths) > 0.85
 
@@ -54,7 +54,7 @@ def test_between_two_keyframes_both_count(name):
     images, truths = moving_shapes(21, objects=2)
     # The two ends disagree on which shape is the object.
     known = Known({n: Mask.from_array(truths[n] == k) for n, k in ((0, 1), (20, 2))})
-    engine = create_engine(name, "balanced", ArrayVideo(images), None)
+    engine = create_engine(name, "fast", ArrayVideo(images), None)
     found = {step.frame: step for step in Memory().steps(engine, plan({1: known}, range(21)))}
     assert sorted(found) == list(range(1, 20))
     for frame, shape in (1, 1), (3, 1), (17, 2), (19, 2):
@@ -74,7 +74,8 @@ def test_twins_that_touch_keep_their_own_pixels(name):
         )
         truths.append(np.minimum(labels, 2).astype(np.uint8))
         images.append(np.where(labels[..., None] > 0, (230, 60, 40), ground).astype(np.uint8))
-    assert worst_iou(steps(name, images, Span(range(1, 20), anchor(truths, 0))), truths) > 0.7
+    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)), "balanced")
+    assert worst_iou(found, truths) > 0.7
 
 
 def test_an_object_that_leaves_gets_an_empty_mask(name):

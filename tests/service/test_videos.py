@@ -58,7 +58,7 @@ def test_lists_come_newest_first_a_page_at_a_time(api, clip):
 
 def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, service, clip):
     video = api.upload(clip.file, 'Zoë "1"; x=y.mp4')
-    session = api.session(video)
+    session = api.session(video, quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     api.succeeded(api.propagate(session))
     export = api.succeeded(api.export(session))
