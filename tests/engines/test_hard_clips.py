@@ -187,9 +187,9 @@ def test_a_faint_object_that_creeps_is_not_taken_to_be_still():
     assert [step.masks[1] for step in found] == masks
 
 
-@pytest.mark.parametrize(("stride", "steady"), [(2, True), (12, False)])
-def test_place_decides_between_look_alikes_only_if_they_move_predictably(stride, steady):
-    images, truths = film([(100 + stride * (n % 2), 80) for n in range(4)])
+@pytest.mark.parametrize(("wall", "steady"), [(None, True), (slice(108, 140), False)])
+def test_place_decides_between_look_alikes_only_if_they_keep_their_shape(wall, steady):
+    images, truths = film([(90 + 18 * (n % 2), 80) for n in range(4)], wall=wall)
     effort = EFFORTS["fast"]._replace(aims=False)
     follower = Follower(effort, images[0], Mask.from_array(truths[0] == 1))
     for before, image in pairwise(images):

@@ -74,7 +74,7 @@ def test_twins_that_touch_keep_their_own_pixels(name):
         )
         truths.append(np.minimum(labels, 2).astype(np.uint8))
         images.append(np.where(labels[..., None] > 0, (230, 60, 40), ground).astype(np.uint8))
-    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)), "balanced")
+    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)))
     assert worst_iou(found, truths) > 0.7
 
 

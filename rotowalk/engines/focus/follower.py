@@ -46,6 +46,7 @@ Its last memories may be of a sliver, or of whatever the mask had slipped onto.
 UNCONTESTED = 0.8
 """A look that keeps less of its mask than this has mixed two objects up, and leaves no memory."""
 
+RIGID = 0.9
 STEADY = 0.8
 STEADY_LOOKS = 10
 """The IoU that a steady object has had with its expected masks, over about that many looks."""
@@ -151,7 +152,7 @@ class Follower:
         self._reach = np.maximum(_reach(mask), SHRINKING * self._reach)
         if look.telling and look.expected and mask is look.sighting.mask:
             mean, looks = self._foreseen[0], min(self._foreseen[1] + 1, STEADY_LOOKS)
-            self._foreseen = np.array([mean + (mask.overlap(look.expected) - mean) / looks, looks])
+            self._foreseen = np.array([mean + (_match(mask, look.expected) - mean) / looks, looks])
         uncontested = look.telling and mask.area >= UNCONTESTED * look.sighting.mask.area
         if uncontested and self._unremembered >= self._effort.spacing:
             self._remember(look, mask)
@@ -268,6 +269,12 @@ class Follower:
         if window.plain and expected and sighting.confidence < RETURN_CONFIDENCE:
             return self._look(image, box, expected, finely=True)
         return Look(window, features, guesses.pointers[best], sighting, expected)
+
+
+def _match(mask: Mask, expected: Mask) -> float:
+    """A body that has kept its very shape matches, even if many frames have taken it further."""
+    same_shape = mask.overlap(expected.centred(*mask.box.centre))
+    return same_shape if same_shape >= RIGID else mask.overlap(expected)
 
 
 def _reach(mask: Mask) -> Floats:
