@@ -12,8 +12,9 @@ import { Recent } from "./recent.js";
 
 const MOST_CACHED = 160;
 
-/** Frames that are asked for together, ahead of need. */
-const BLOCK = 16;
+/** Frames that are asked for together, ahead of need. A large answer would hold up a step. */
+const PLAYING_BLOCK = 16;
+const STEPPING_BLOCK = 4;
 
 /**
  * Starts one request for some frames.
@@ -46,7 +47,8 @@ export const labellings = new Recent(
 export function loadAhead(frame, direction) {
   if (labellings.has(frame)) return;
   const { step } = opened().session;
-  const block = Array.from({ length: BLOCK }, (_, place) => frame + place * step * direction);
+  const length = state.playing ? PLAYING_BLOCK : STEPPING_BLOCK;
+  const block = Array.from({ length }, (_, place) => frame + place * step * direction);
   const frames = block.filter((each) => each >= 0);
   const load = loader([Math.min(...frames), Math.max(...frames) + 1]);
   for (const each of frames) labellings.get(each, load);
