@@ -49,7 +49,7 @@ def take_readings(results: Iterable[tuple[int, Result]]) -> Readings:
     return np.array(rows, READING)
 
 
-def result_of(number: int, reading: Readings, mask: Mask, heat: bytes = b"") -> Result:
+def result_of(number: int, reading: Readings, mask: Mask, heat: bytes) -> Result:
     """From an array of one reading."""
     names = "confidence", "uncertainty", "spot", "region", "wrong", "colour"
     sure, entropy, (x, y), region, wrong, colour = (reading[name][0].tolist() for name in names)

@@ -138,10 +138,7 @@ def removal(track: Track) -> list[Change]:
 def pinned(db: Transaction, session: SessionRow, track: Track, scope: Ranges) -> dict[int, int]:
     """A drawing of the surest computed mask in the scope, by its frame, if there is any."""
     readings = chunks.readings(db, session.id, track.number)
-    frames = readings["frame"].astype(np.int64)
-    covered = ranges.holds(track.covered(scope), frames) & (
-        (frames - session.start) % session.step == 0
-    )
+    covered = track.holds(scope, readings["frame"].astype(np.int64))
     readings = readings[covered & (readings["area"] > 0)]
     if not readings.size:
         return {}

@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 from sqlalchemy import select
 
-from rotowalk import ranges
 from rotowalk.arrays import Floats, Ints
 from rotowalk.guide.guide import Guide
 from rotowalk.guide.readings import Evidence
@@ -70,8 +69,7 @@ class Guidance:
 def _evidence(db: Transaction, session: SessionRow, track: Track, absences: list[int]) -> Evidence:
     readings = chunks.readings(db, session.id, track.number)
     frames = readings["frame"].astype(np.int64)
-    current = ranges.holds(track.covered(track.settled), frames) & ~np.isin(frames, track.keyframes)
-    current &= (frames - session.start) % session.step == 0
+    current = track.holds(track.settled, frames) & ~np.isin(frames, track.keyframes)
     return Evidence(
         track.number,
         track.name,

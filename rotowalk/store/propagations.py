@@ -64,9 +64,13 @@ def part(
     """Some objects or all, in a range, and perhaps only where they have had masks."""
     if numbers is None and wanted == (0, None) and not stale:
         return None
-    chosen = [tracks.get(db, session, k) for k in numbers or ()]
+    chosen = (
+        tracks.of_session(db, session)
+        if numbers is None
+        else [tracks.get(db, session, k) for k in numbers]
+    )
     scope = {}
-    for track in tracks.of_session(db, session) if numbers is None else chosen:
+    for track in chosen:
         # The frame of a keyframe that was removed has no mask, and lies among stale ones.
         had = [(start - session.step, stop + session.step) for start, stop in track.stale]
         scope[track.number] = ranges.intersect(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from rotowalk import ranges
+from rotowalk.arrays import Bools, Ints
 from rotowalk.attributes import FrameAttribute
 from rotowalk.planner.freshness import Freshness
 from rotowalk.ranges import Ranges
@@ -70,6 +71,11 @@ class Track:
     def untracked(self) -> Ranges:
         """What a propagation has to see to: the stale and the missing."""
         return self.covered(ranges.subtract(ranges.ALL, self.settled)) if self.drawings else []
+
+    def holds(self, pairs: ranges.Pairs, frames: Ints) -> Bools:
+        """For each frame, whether it is one of the session's and lies among the pairs."""
+        on_grid: Bools = (frames - self.frames.start) % self.frames.step == 0
+        return ranges.holds(self.covered(pairs), frames) & on_grid
 
     def covered(self, pairs: ranges.Pairs) -> Ranges:
         """The session's frames among these, each standing for those up to the next."""
