@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import time
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -18,6 +17,7 @@ import psutil
 from PIL import Image
 
 from benchmarks.harness import Setting
+from rotowalk import Client
 from rotowalk.arrays import Labels
 from rotowalk.settings import Settings
 from rotowalk.store.database import Transaction
@@ -28,6 +28,20 @@ class Service:
     def __init__(self, client: httpx.Client, process: psutil.Process, data: Path) -> None:
         self._client = client
         self.process, self.data = process, data
+        self.token = client.headers["authorization"].removeprefix("Bearer ")
+        self.client = Client(self.url, self.token, progress=False)
+
+    def wait_until_idle(self) -> None:
+        """Until its workers have started, and have done what they do in the background."""
+        processes = [self.process, *self.process.children()]
+        while True:
+            before = sum(sum(each.cpu_times()[:2]) for each in processes)
+            time.sleep(1)
+            if sum(sum(each.cpu_times()[:2]) for each in processes) - before < 0.2:
+                return
+
+    def picture(self, video_id: str, frame: int) -> bytes:
+        return self._client.get(f"/videos/{video_id}/frames/{frame}").raise_for_status().content
 
     def post(self, path: str, **body: object) -> Any:
         answer = self._client.post(path, json=body).raise_for_status()
@@ -61,9 +75,8 @@ class Service:
 
     def session(self, source: Path, chosen: Setting) -> str:
         """The path of a new session, on a video file or a folder of images."""
-        video = self._client.post("/videos", content=_upload(source)).raise_for_status().json()
-        self.finish(video["job_id"])
-        return f"/sessions/{self.post('/sessions', video_id=video['id'], **chosen._asdict())['id']}"
+        session = self.client.new_session(self.client.upload(source), **chosen._asdict())
+        return f"/sessions/{session.id}"
 
     def mask(self, session: str, frame: int) -> Labels:
         png = self._client.get(f"{session}/masks/{frame}").raise_for_status().content
@@ -86,13 +99,3 @@ def serving() -> Iterator[Service]:
                     yield Service(client, psutil.Process(server.pid), Path(data))
             finally:
                 server.terminate()
-
-
-def _upload(source: Path) -> bytes:
-    if source.is_file():
-        return source.read_bytes()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for file in source.iterdir():
-            archive.write(file, file.name)
-    return buffer.getvalue()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from rotowalk.arrays import Labels
@@ -57,19 +58,21 @@ class Keyframe:
     mask: Mask
 
 
+def masks_in(labels: Labels) -> dict[int, Mask]:
+    """Each object that a picture of labels shows."""
+    x, y, width, height = cv2.boundingRect(labels)
+    window = labels[y : y + height, x : x + width]
+    numbers = np.flatnonzero(np.bincount(window.ravel())[1:UNKNOWN]) + 1
+    return {number: Mask.from_array(window == number, x, y) for number in numbers.tolist()}
+
+
 def marks_in(labels: Labels) -> dict[int, Mask | Prompt]:
     """What a picture of labels says about each object that it shows.
 
     That is a finished mask, or scribbles where the picture has unknown pixels.
     """
-    counts = np.bincount(labels.ravel(), minlength=UNKNOWN + 1)
-    numbers = [int(number) + 1 for number in np.flatnonzero(counts[1:UNKNOWN])]
-    if not counts[UNKNOWN]:
-        return {number: Mask.from_array(labels == number) for number in numbers}
-    return {
-        number: Prompt(
-            inside=Mask.from_array(labels == number),
-            outside=Mask.from_array((labels != number) & (labels != UNKNOWN)),
-        )
-        for number in numbers
-    }
+    masks = masks_in(labels)
+    if labels.max() < UNKNOWN:
+        return {**masks}
+    known = Mask.from_array(labels != UNKNOWN)
+    return {number: Prompt(inside=mask, outside=known - mask) for number, mask in masks.items()}

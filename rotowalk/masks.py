@@ -2,13 +2,14 @@
 
 import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from rotowalk.arrays import Bools, Image, Labels
+from rotowalk.arrays import Bools, Image, Ints, Labels
+from rotowalk.errors import BadMask
 
 MAX_OBJECT = 254
 """Objects are numbered from 1. In a picture of labels, 0 is background and 255 is unknown."""
@@ -91,6 +92,10 @@ class Mask:
         return cls(Box(0, 0, 0, 0), np.zeros((0, 0), bool))
 
     @classmethod
+    def filling(cls, box: Box) -> Self:
+        return cls(box, np.ones((box.height, box.width), bool))
+
+    @classmethod
     def from_array(cls, pixels: Bools, x: int = 0, y: int = 0) -> Self:
         """The true pixels of an array whose top left corner lies at (x, y) in the frame."""
         rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
@@ -138,6 +143,16 @@ class Mask:
         runs[1:] -= runs[:-1].copy()
         return list(runs.tolist())
 
+    @classmethod
+    def from_runs(cls, box: Box, runs: Sequence[int] | Ints) -> Self:
+        """The inverse of `runs`, for any box. What the runs leave over is outside."""
+        lengths = np.asarray(runs, np.int64)
+        if ((lengths < 0) | (lengths > box.area)).any() or lengths.sum() > box.area:
+            raise BadMask("a mask's run lengths do not fit its size")
+        pixels = np.zeros(box.area, bool)
+        pixels[: lengths.sum()] = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
+        return cls.from_array(pixels.reshape(box.height, box.width), box.x0, box.y0)
+
     @property
     def area(self) -> int:
         return int(np.count_nonzero(self.pixels))
@@ -173,6 +188,14 @@ class Mask:
             and self.box == other.box
             and np.array_equal(self.pixels, other.pixels)
         )
+
+
+class Shown(NamedTuple):
+    """What can be seen of an object on a frame, once others have covered it."""
+
+    mask: Mask
+    confidence: float = 1.0
+    keyframe: bool = False
 
 
 def paint(layers: Iterable[tuple[int, Mask]], width: int, height: int) -> Labels:

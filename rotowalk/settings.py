@@ -1,16 +1,29 @@
 """The service's settings. Each can be set in the environment, as ROTOWALK_DATA and so on."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, ByteSize, Field, PositiveFloat, PositiveInt, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from rotowalk.errors import BadInput
 from rotowalk.video.limits import DEFAULT_LIMITS, Limits
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+def _split_paths(value: object) -> object:
+    return [*filter(None, value.split(os.pathsep))] if isinstance(value, str) else value
 
 
 class Settings(BaseSettings):
@@ -22,6 +35,8 @@ class Settings(BaseSettings):
     redis: str | None = None
     database: str | None = None
     storage: str | None = None
+    folders: Annotated[tuple[Folder, ...], NoDecode, BeforeValidator(_split_paths)] = ()
+    """From which videos may be added in place."""
 
     cache_quota: ByteSize = ByteSize(5 * 10**9)
     worker_memory: ByteSize = ByteSize(4 * 10**9)

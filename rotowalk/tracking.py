@@ -1,20 +1,18 @@
-"""Tracking with no server: keyframes in, a picture of labels for each frame out."""
+"""Tracking with no server: keyframes in, each frame's masks out."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Container, Sequence
 
 import numpy as np
 
-from rotowalk.arrays import Labels
 from rotowalk.engines.engine import Engine, Result, Step
-from rotowalk.errors import NoKeyframe
+from rotowalk.errors import RotowalkError
 from rotowalk.guide.guide import Guide
 from rotowalk.guide.readings import READING, Evidence, Readings, take_readings
 from rotowalk.keyframes import Keyframe
-from rotowalk.masks import Mask
-from rotowalk.planner.composing import compose
+from rotowalk.masks import Mask, Shown
+from rotowalk.planner.composing import shown
 from rotowalk.planner.running import run
 from rotowalk.planner.stretches import Known, plan
 from rotowalk.video.source import VideoInfo
@@ -24,7 +22,7 @@ class Spool:
     """The planner's `Stored`. Results come in any order, so they wait in a temporary file."""
 
     def __init__(self) -> None:
-        self._file = sqlite3.connect("")  # With no name, SQLite uses a file and deletes it.
+        self._file = sqlite3.connect("", check_same_thread=False)  # No name: a temporary file.
         self._file.execute("CREATE TABLE results (frame, object, confidence, mask, reading)")
         self._file.execute("CREATE INDEX by_frame ON results (frame)")
         self.close = self._file.close
@@ -62,44 +60,53 @@ class Spool:
 
 
 class Tracking:
-    """One run over a video."""
+    """One run over a video, which goes only as far as it is asked."""
 
     def __init__(
-        self, engine: Engine, info: VideoInfo, keyframes: Sequence[Keyframe], frames: range
+        self,
+        engine: Engine,
+        info: VideoInfo,
+        keyframes: Sequence[Keyframe],
+        frames: range,
+        report: Callable[[int, int], None],
     ) -> None:
-        if not keyframes:
-            raise NoKeyframe
-        self._engine = engine
-        self._size = info.width, info.height
-        self._frames = frames
+        """`report` is told of each step, as (done, total)."""
+        self._size, self._report = info.size, report
         self._keyframes: dict[int, list[Keyframe]] = defaultdict(list)
         marked: dict[int, dict[int, Mask]] = defaultdict(dict)
         for keyframe in keyframes:
             self._keyframes[keyframe.frame].append(keyframe)
             marked[keyframe.object][keyframe.frame] = keyframe.mask
         self._plan = plan({number: Known(masks) for number, masks in marked.items()}, frames)
+        self._total = self._plan.total
         self._spool = Spool()
-        self.close = self._spool.close
+        self._events = run(engine, self._plan, self._spool)
+        self._steps = enumerate((event for event in self._events if isinstance(event, Step)), 1)
 
-    def labels(self, report: Callable[[int, int], None]) -> Iterator[Labels]:
-        """A picture for each frame in order, as soon as all its objects are tracked there.
+    def on(self, frame: int, objects: Container[int] = range(256)) -> dict[int, Shown]:
+        """One frame's masks, as soon as all its objects are tracked there."""
+        keyframes = self._keyframes.get(frame, [])
+        while self._spool.count(frame) < len(self._plan.known) - len(keyframes):
+            if not self._advance():
+                raise RotowalkError("tracking was stopped before this frame: start it again")
+        computed = (each for each in self._spool.on_frame(frame) if each[0] in objects)
+        return shown(computed, [each for each in keyframes if each.object in objects])
 
-        `report` is told of each step, as (done, total).
-        """
-        done, total = 0, self._plan.total
-        with closing(run(self._engine, self._plan, self._spool)) as events:
-            steps = (event for event in events if isinstance(event, Step))
-            for frame in self._frames:
-                keyframes = self._keyframes.get(frame, [])
-                wanted = len(self._plan.known) - len(keyframes)
-                while self._spool.count(frame) < wanted:
-                    self._spool.add(next(steps))
-                    done += 1
-                    report(done, total)
-                yield compose(self._spool.on_frame(frame), keyframes, *self._size)
+    def close(self) -> None:
+        self._events.close()
+        self._spool.close()
+
+    def _advance(self) -> bool:
+        done, step = next(self._steps, (0, None))
+        if step:
+            self._spool.add(step)
+            self._report(done, self._total)
+        return step is not None
 
     def guide(self, engine: str) -> Guide:
         """Given the name of the engine."""
+        while self._advance():
+            pass
         evidence = []
         for number, known in self._plan.known.items():
             marked = sorted(known.keyframes)

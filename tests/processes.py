@@ -19,7 +19,7 @@ from rotowalk.store.store import Store
 from tests.needs import need
 
 ROTOWALK = Path(sys.executable).with_name("rotowalk")
-PATIENCE = 180
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 180))
 """Seconds after which a wait is taken for a hang. The first run has to compile the engine."""
 
 

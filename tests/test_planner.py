@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from rotowalk import ranges
 from rotowalk.engines.engine import Result, Step
 from rotowalk.keyframes import Keyframe
-from rotowalk.masks import Mask
-from rotowalk.planner.composing import compose
+from rotowalk.masks import Mask, paint
+from rotowalk.planner.composing import shown
 from rotowalk.planner.freshness import Freshness, reach
 from rotowalk.planner.meetings import Kept
 from rotowalk.planner.running import Checkpoint
@@ -179,4 +179,6 @@ def test_an_object_is_looked_for_again_beyond_an_absence(keyframe):
 def test_keyframes_beat_results_the_newer_the_older_and_the_surer_the_less_sure():
     computed = [(1, 0.9, strip(0, 3)), (2, 0.5, strip(0, 4)), (3, 1.0, strip(0, 5))]
     keyframes = [Keyframe(0, 4, strip(0, 2)), Keyframe(0, 3, strip(0, 1))]
-    assert compose(computed, keyframes, 5, 1).tolist() == [[3, 4, 1, 2, 0]]
+    assert paint(
+        ((k, each.mask) for k, each in shown(computed, keyframes).items()), 5, 1
+    ).tolist() == [[3, 4, 1, 2, 0]]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rotowalk.cli import service
+from rotowalk.cli import remote, service
 from rotowalk.cli.fetch import fetch
 from rotowalk.cli.info import info
 from rotowalk.cli.segment import segment
@@ -18,8 +18,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in service.serve, service.worker, service.token, segment, info, fetch:
+for command in (
+    *(service.serve, service.worker, service.token, segment, info, fetch),
+    *(remote.upload, remote.batch, remote.export),
+):
     app.command()(command)
+app.command("import")(remote.import_annotations)
 
 
 def main() -> None:

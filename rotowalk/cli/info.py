@@ -3,14 +3,11 @@
 import json
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-Input = Annotated[
-    Path, typer.Argument(metavar="INPUT", help="A video, or a folder or zip of images.")
-]
+from rotowalk.cli.options import Input
 
 
 def info(
@@ -18,11 +15,11 @@ def info(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object.")] = False,
 ) -> None:
     """Count a video's frames by decoding it, and print its size and rate."""
-    from rotowalk.cli.progress import progress_bars
-    from rotowalk.cli.reading import index_input
+    from rotowalk.indexing import index_video
+    from rotowalk.progress import progress_bars
     from rotowalk.video.reading import open_video
 
-    with progress_bars() as bars, closing(open_video(path, index_input(path, bars))) as video:
+    with progress_bars() as bars, closing(open_video(path, index_video(path, bars))) as video:
         facts = video.info
         seconds = video.time(facts.frames - 1) + 1 / facts.fps
     if as_json:

@@ -2,30 +2,21 @@
 
 import json
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rotowalk.cli.fetch import fetch_for
-from rotowalk.cli.info import Input
-from rotowalk.engines import (
-    DEFAULT_ENGINE,
-    DEFAULT_QUALITY,
-    ENGINES,
-    QUALITIES,
-    check_engine,
-    create_engine,
-)
+from rotowalk.cli import options
+from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY
 from rotowalk.errors import BadInput
-from rotowalk.formats import FORMATS, find_format
+from rotowalk.formats import DEFAULT_FORMAT
 
 
 def segment(
-    path: Input,
+    path: options.Input,
     out: Annotated[Path, typer.Option(metavar="PATH", help="The folder or file to write.")],
     mask: Annotated[
         list[str] | None,
@@ -39,60 +30,64 @@ def segment(
         list[str] | None,
         typer.Option(metavar="FRAME:X0,Y0,X1,Y1[:OBJECT]", help="A box around an object."),
     ] = None,
-    engine: Annotated[str, typer.Option(metavar="|".join(ENGINES))] = DEFAULT_ENGINE,
-    quality: Annotated[str, typer.Option(metavar="|".join(QUALITIES))] = DEFAULT_QUALITY,
-    refine: Annotated[
-        bool, typer.Option("--refine", help="Fit each tracked outline to the picture's pixels.")
-    ] = False,
-    frames: Annotated[
-        str,
-        typer.Option(metavar="START:STOP[:STEP]", show_default="all", help="STOP is excluded."),
-    ] = ":",
-    format_name: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS))] = "davis",
+    annotations: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Keyframes from CVAT, COCO, YouTube-VIS or DAVIS."),
+    ] = None,
+    clip: options.Clip = None,
+    offset: options.Offset = None,
+    category: Annotated[
+        list[str] | None, typer.Option("--class", metavar="OBJECT:NAME", help="An object's class.")
+    ] = None,
+    engine: options.Engine = DEFAULT_ENGINE,
+    quality: options.Quality = DEFAULT_QUALITY,
+    refine: options.Refine = False,
+    frames: options.Frames = ":",
+    format_name: options.Format = DEFAULT_FORMAT,
+    images: options.Images = False,
+    every: options.Every = 1,
+    scale: options.Scale = None,
+    unit: options.Unit = None,
     report: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write the time, quality and suggestions, as JSON."),
     ] = None,
 ) -> None:
     """Track objects through a video, both ways from their keyframes. Needs no server."""
-    from rotowalk.cli.marks import Marks, parse_frames
-    from rotowalk.cli.progress import bar, follow, progress_bars
-    from rotowalk.cli.reading import index_input
-    from rotowalk.formats.annotation import Annotation
     from rotowalk.formats.destination import drafted
-    from rotowalk.tracking import Tracking
-    from rotowalk.video.reading import open_video
+    from rotowalk.formats.options import Choices, Options
+    from rotowalk.marks import Marks
+    from rotowalk.progress import progress_bars
+    from rotowalk.segmentation import Request, Segmentation
 
     started = time.perf_counter()
-    check_engine(engine, quality)
-    export = find_format(format_name)
-    marks = Marks.parse(mask or [], click or [], box or [])
-    _check_outputs(out, report, [path, *(file for _, file in marks.masks)])
+    choices = Choices(images=images, every=every, scale=scale, unit=unit)
+    Options.checked(format=format_name, **choices)
+    marks = Marks.parse(click or [], box or [], mask or [])
+    classes, chosen = dict(map(_class, category or [])), options.parse_frames(frames)
+    request = Request(marks, annotations, clip, offset, classes, engine, quality, refine, chosen)
+    given = path, annotations, *(file for _, file in marks.masks)
+    _check_outputs(out, report, [each for each in given if isinstance(each, Path)])
 
     with ExitStack() as stack:
         report_draft = report and stack.enter_context(drafted(report))
-        bars = stack.enter_context(progress_bars())
-        index = index_input(path, bars)
-        # Writing goes on beside tracking, at another place in the video.
-        video, shown = (stack.enter_context(closing(open_video(path, index))) for _ in range(2))
-        chosen = parse_frames(frames, video.info)
-        fetch_for(engine, bars)
-        tracker = create_engine(engine, quality, video, None, refine)
-        keyframes = marks.keyframes(tracker, video.info)
-        tracking = stack.enter_context(closing(Tracking(tracker, video.info, keyframes, chosen)))
-
-        labels = partial(tracking.labels, bar(bars, "Tracking"))
-        written = export.write(Annotation(shown, chosen, labels), out)
-        follow(bars, "Writing", ((done, len(chosen)) for done in written))
+        result = stack.enter_context(Segmentation(path, request, progress_bars()))
+        result.export(out, format_name, **choices)
         if report_draft:
-            guide = tracking.guide(engine)
             summary = {
-                "frames": len(chosen),
+                "frames": len(result),
                 "seconds": round(time.perf_counter() - started, 3),
-                "quality": asdict(guide.summary()),
-                "suggestions": [asdict(suggestion) for suggestion in guide.suggestions()],
+                "quality": asdict(result.quality()),
+                "suggestions": [asdict(suggestion) for suggestion in result.suggestions()],
             }
             report_draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+
+
+def _class(text: str) -> tuple[int, str]:
+    number, _, name = text.partition(":")
+    if not (number.isdecimal() and name.strip()):
+        raise BadInput(f"--class {text!r} is not OBJECT:NAME, such as 1:mouse")
+    return int(number), name.strip()
 
 
 def _check_outputs(out: Path, report: Path | None, inputs: list[Path]) -> None:

@@ -35,6 +35,16 @@ Storage = Annotated[
     str | None,
     typer.Option(metavar="URL", help="Where videos and exports go. By default, the data folder."),
 ]
+Folders = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--folder",
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="Allow videos to be added in place from this folder. Can be repeated.",
+    ),
+]
 
 
 def serve(
@@ -46,11 +56,18 @@ def serve(
     redis: Redis = None,
     database: Database = None,
     storage: Storage = None,
+    folders: Folders = None,
 ) -> None:
     """Serve the editor and the REST API. Without --redis, also run the workers."""
     with _until_stopped():
         settings = _settings(
-            data=data, host=host, port=port, redis=redis, database=database, storage=storage
+            data=data,
+            host=host,
+            port=port,
+            redis=redis,
+            database=database,
+            storage=storage,
+            folders=folders or None,
         )
         runner = "redis_runner" if settings.redis else "local_runner"
         with (
@@ -64,11 +81,17 @@ def serve(
 
 
 def worker(
-    data: Data = None, redis: Redis = None, database: Database = None, storage: Storage = None
+    data: Data = None,
+    redis: Redis = None,
+    database: Database = None,
+    storage: Storage = None,
+    folders: Folders = None,
 ) -> None:
     """Do the work of a server that was started with the same --redis."""
     with _until_stopped():
-        settings = _settings(data=data, redis=redis, database=database, storage=storage)
+        settings = _settings(
+            data=data, redis=redis, database=database, storage=storage, folders=folders or None
+        )
         if not settings.redis:
             raise BadInput("a worker needs the server's Redis: give --redis or set ROTOWALK_REDIS")
         with _open(settings) as store, resolve_name("rotowalk_worker.redis_runner:working")(store):
@@ -121,7 +144,7 @@ def _until_stopped() -> Iterator[None]:
 
 def _listen(settings: Settings) -> socket.socket:
     """Take the port before anything else starts. Connections wait until the server is up."""
-    from rotowalk.store.errors import CannotStart
+    from rotowalk.errors import CannotStart
 
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:

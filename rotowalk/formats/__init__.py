@@ -1,56 +1,47 @@
-"""The export formats. A format is one module with a `write` function, and one entry here."""
+"""The formats. An export is one module in `writers` and one entry here.
 
-from collections.abc import Generator
+Imports are in `readers`, which tells them apart by their content.
+"""
+
 from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rotowalk.errors import BadInput
-
-if TYPE_CHECKING:
-    from rotowalk.formats.annotation import Annotation
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
     description: str
-    suffix: str | None
-    """The file's extension, or None where the export is a folder."""
-    media_type: str
-    """The type of the download, which for a folder is a zip."""
-    module: str
-    """Imported on first use, so that listing the formats is quick."""
+    suffix: str | None = None
+    """The extension of one video's export, or None where that is a folder."""
+    media_type: str = "application/zip"
+    trains: bool = False
+    """It can include the frames as images."""
 
-    def write(self, annotation: Annotation, path: Path) -> Generator[int]:
-        """Export, yielding the number of frames done.
+    @property
+    def module(self) -> str:
+        """Imported on first use, so that listing the formats is quick."""
+        return f"rotowalk.formats.writers.{self.name.replace('-', '_')}"
 
-        The destination is checked before any labels are asked for. An error, or closing the
-        generator early, leaves it as it was.
-        """
-        yield from import_module(self.module).write(annotation, path)
 
+_JSON = ".json", "application/json"
 
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format(
-            "davis",
-            "One indexed PNG per frame, whose pixels are object numbers",
-            None,
-            "application/zip",
-            "rotowalk.formats.davis",
-        ),
-        Format(
-            "overlay",
-            "An MP4 video with the masks drawn on it in colour",
-            ".mp4",
-            "video/mp4",
-            "rotowalk.formats.overlay",
-        ),
+        Format("davis", "An indexed PNG for each frame", trains=True),
+        Format("coco", "JSON with run lengths and track ids", *_JSON, trains=True),
+        Format("youtube-vis", "JSON with one entry for each object", *_JSON, trains=True),
+        Format("mots", "Run lengths as text, as in KITTI MOTS", trains=True),
+        Format("cvat", "XML in CVAT for video 1.1", ".xml", "application/xml", trains=True),
+        Format("yolo", "One polygon for each object and frame", trains=True),
+        Format("csv", "A table of position, size and speed", ".csv", "text/csv"),
+        Format("overlay", "An MP4 with the masks drawn on it", ".mp4", "video/mp4"),
+        Format("matte", "The objects cut out, as RGBA PNGs"),
+        Format("matte-video", "The objects cut out, as ProRes 4444", ".mov", "video/quicktime"),
     )
 }
+DEFAULT_FORMAT = "davis"
 
 
 def find_format(name: str) -> Format:

@@ -6,11 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rotowalk.errors import BadInput
-
-
-class BadDestination(BadInput):
-    code = "bad_destination"
+from rotowalk.errors import BadDestination
 
 
 @contextmanager
@@ -59,6 +55,22 @@ def filling(path: Path) -> Iterator[Path]:
                 for parent in made:
                     parent.rmdir()
             raise
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A new folder, whose content takes the place of all in `path` if the block succeeds."""
+    with drafted(path) as draft:
+        draft.mkdir()
+        yield draft
+        clear_beside(draft, path)
+
+
+def clear_beside(draft: Path, path: Path) -> None:
+    """Move what a folder holds out of a draft's way. It goes when the draft's block ends."""
+    if path.is_dir():
+        for old in [entry for entry in path.resolve().iterdir() if entry != draft.parent]:
+            old.replace(draft.parent / f"old-{old.name}")
 
 
 def _nearest(path: Path) -> Path:

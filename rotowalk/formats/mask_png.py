@@ -3,17 +3,17 @@
 import io
 import struct
 import zlib
-from pathlib import Path
 
 import numpy as np
 from PIL.PngImagePlugin import PngImageFile
 
-from rotowalk.arrays import Labels
+from rotowalk.arrays import Image, Labels
 from rotowalk.errors import BadMask
 from rotowalk.formats import mask_pixels
 from rotowalk.formats.palette import DAVIS_PALETTE
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_INDEXED, _RGBA = 3, 6
 
 
 def read_labels(data: bytes, width: int, height: int) -> Labels:
@@ -47,27 +47,32 @@ _PALETTE = _chunk(b"PLTE", DAVIS_PALETTE.tobytes())
 
 
 def write_labels(labels: Labels) -> bytes:
-    """An indexed PNG with the DAVIS palette.
+    """An indexed PNG with the DAVIS palette."""
+    return _png(labels, _INDEXED, _PALETTE)
 
-    Masks are long runs, so rows go unfiltered, which is several times quicker than Pillow's search.
-    """
-    height, width = labels.shape
-    rows = np.zeros((height, 1 + width), np.uint8)  # Each begins with its filter type: none.
-    rows[:, 1:] = labels
+
+def write_cut_out(rgba: Image) -> bytes:
+    return _png(rgba, _RGBA, b"")
+
+
+def _png(pixels: Image, colour_type: int, chunks: bytes) -> bytes:
+    """Masks are long runs, so rows go unfiltered, which is several times quicker than Pillow."""
+    height, width = pixels.shape[:2]
+    rows = np.zeros((height, 1 + pixels.size // height), np.uint8)  # First its filter type: none.
+    rows[:, 1:] = pixels.reshape(height, -1)
     deflate = zlib.compressobj(strategy=zlib.Z_RLE)
     return b"".join(
         [
             _SIGNATURE,
-            _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0)),
+            _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0)),
             _AUTHOR,
-            _PALETTE,
+            chunks,
             _chunk(b"IDAT", deflate.compress(rows.data) + deflate.flush()),
             _chunk(b"IEND", b""),
         ]
     )
 
 
-def is_own_mask(path: Path) -> bool:
-    """Whether `write_labels` made this file."""
-    with path.open("rb") as file:
-        return _AUTHOR + _PALETTE in file.read(1024)
+def is_own_mask(png: bytes) -> bool:
+    """Whether `write_labels` made it."""
+    return _AUTHOR + _PALETTE in png[:1024]

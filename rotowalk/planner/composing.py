@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from rotowalk.arrays import Labels
 from rotowalk.keyframes import Keyframe
-from rotowalk.masks import Mask, paint
+from rotowalk.masks import Mask, Shown
 
 type Computed = Iterable[tuple[int, float, Mask]]
 """Each an object, its confidence and its mask."""
@@ -21,11 +20,17 @@ def stacked(computed: Computed, keyframes: Sequence[Keyframe]) -> list[tuple[int
     return [*((k, mask) for k, _, mask in ordered if k not in drawn), *drawn.items()]
 
 
-def compose(computed: Computed, keyframes: Sequence[Keyframe], width: int, height: int) -> Labels:
-    return paint(stacked(computed, keyframes), width, height)
+def shown(computed: Computed, keyframes: Sequence[Keyframe]) -> dict[int, Shown]:
+    """By rising object number, with no two on one pixel."""
+    computed = list(computed)
+    sure, drawn = {k: c for k, c, _ in computed}, {keyframe.object for keyframe in keyframes}
+    return {
+        k: Shown(mask, keyframe=True) if k in drawn else Shown(mask, sure[k])
+        for k, mask in sorted(_visible(stacked(computed, keyframes)).items())
+    }
 
 
-def visible(layers: Sequence[tuple[int, Mask]]) -> dict[int, Mask]:
+def _visible(layers: Sequence[tuple[int, Mask]]) -> dict[int, Mask]:
     """What shows of each of the stacked masks, at no cost for the rest of the frame."""
     shown = {}
     for place, (number, mask) in enumerate(layers):

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from sqlalchemy import delete, or_, select
 
+from rotowalk.errors import NotFound, Unauthorized
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import NotFound, Unauthorized
 from rotowalk.store.tables import CredentialRow, ProjectRow, UserRow
 
 

@@ -1,5 +1,6 @@
 """Videos and exports: in a folder, or wherever obstore's URLs reach."""
 
+import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,12 +10,15 @@ from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
 from sqlalchemy import delete
 
+from rotowalk.errors import CannotStart, NotFound, StorageFailed
 from rotowalk.store.database import Transaction
-from rotowalk.store.errors import CannotStart, NotFound, StorageFailed
 from rotowalk.store.tables import ExpiryRow
 
 PIECE = 1 << 20
 """Bytes read at a time."""
+
+RESERVED_SECONDS = 60
+"""A file on its way in that has not been reserved again for this long has lost its server."""
 
 
 class Blobs:
@@ -38,21 +42,48 @@ class Blobs:
         with _explained():
             await self._store.put_async(key, pieces, max_concurrency=2)
 
+    def put_part(self, key: str, offset: int, part: bytes) -> None:
+        """In a folder it goes into the one file. Elsewhere the parts stay objects of their own."""
+        with _explained():
+            if not (path := self.path(key)):
+                self._store.put(f"{_parts_of(key)}/{offset:016d}", part, use_multipart=False)
+                return
+            path.parent.mkdir(exist_ok=True)
+            path.touch()
+            with path.open("r+b") as file:
+                file.seek(offset)
+                file.write(part)
+                file.flush()
+                os.fsync(file.fileno())
+
     def get(self, key: str) -> tuple[int, Iterator[bytes]]:
         """The size and the content."""
-        try:
-            result = self._store.get(key)
-        except FileNotFoundError as error:
-            raise NotFound("the file has been deleted from storage") from error
-        return result.meta["size"], map(bytes, result.stream(min_chunk_size=PIECE))
+        with _explained("read"):
+            try:
+                sizes = {key: self._store.head(key)["size"]}
+            except FileNotFoundError:
+                sizes = self._parts(key)
+        if not sizes:
+            raise NotFound("the file has been deleted from storage")
+        return sum(sizes.values()), self._pieces(sizes)
+
+    def _pieces(self, keys: Iterable[str]) -> Iterator[bytes]:
+        with _explained("read"):
+            for key in keys:
+                yield from map(bytes, self._store.get(key).stream(min_chunk_size=PIECE))
+
+    def _parts(self, key: str) -> dict[str, int]:
+        listed = [] if self._folder else self._store.list(_parts_of(key)).collect()
+        return dict(sorted((each["path"], each["size"]) for each in listed))
 
     def path(self, key: str) -> Path | None:
         """Where the blob lies, if blobs are files on this machine."""
         return self._folder / key if self._folder else None
 
     def delete(self, key: str) -> None:
-        with suppress(FileNotFoundError):
-            self._store.delete(key)
+        for each in key, *self._parts(key):
+            with suppress(FileNotFoundError):
+                self._store.delete(each)
         if path := self.path(key):
             # A writer that was killed leaves KEY#1, which obstore neither lists nor deletes.
             for unfinished in path.parent.glob(f"{path.name}#*"):
@@ -76,14 +107,22 @@ def export_key(job_id: str) -> str:
     return f"exports/{job_id}"
 
 
+def import_key(job_id: str) -> str:
+    return f"imports/{job_id}"
+
+
+def _parts_of(key: str) -> str:
+    return f"{key}.parts"
+
+
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(done: str = "stored") -> Iterator[None]:
     try:
         yield
-    except BaseError as error:
-        raise StorageFailed(f"the file could not be stored: {_cause(error)}") from error
+    except (BaseError, OSError) as error:
+        raise StorageFailed(f"the file could not be {done}: {_cause(error)}") from error
 
 
 def _cause(error: Exception) -> str:
     """obstore follows its message with a dump for debugging."""
-    return str(error).partition("\n")[0]
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0]

@@ -1,14 +1,17 @@
 """The smallest parts of an edit: one thing said of one object, before and after."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from enum import StrEnum
+from itertools import batched
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, insert
 
 from rotowalk import attributes, ranges
 from rotowalk.attributes import Attributes, FrameAttribute
 from rotowalk.ranges import Ranges
-from rotowalk.store.database import Transaction
+from rotowalk.store.database import BATCH, Transaction
 from rotowalk.store.tables import KeyframeRow, ObjectRow, SessionRow
 from rotowalk.store.tracks import Track
 
@@ -93,7 +96,7 @@ class Change(NamedTuple):
             return "the session's setup"
         return f"object {self.object}"
 
-    def apply(self, db: Transaction, session_id: str) -> None:
+    def _apply(self, db: Transaction, session_id: str) -> None:
         number, field, start, stop, _, value = self
         if self.removes_object:
             db.execute(delete(ObjectRow).filter_by(session_id=session_id, number=number))
@@ -110,13 +113,30 @@ class Change(NamedTuple):
             outside = ranges.subtract(ranges.ALL, [(start, stop)])
             kept = attributes.within(map(FrameAttribute._make, row.frame_attributes), outside)
             row.frame_attributes = attributes.within([*kept, *value], ranges.ALL)
-        elif field != Field.KEYFRAME:
+        else:
             row = db.get_one(ObjectRow, (session_id, number))
             setattr(row, field, ranges.overwrite(getattr(row, field), [(start, stop)], value))
-        elif value is None:
-            marked = delete(KeyframeRow).filter_by(session_id=session_id, object=number)
-            db.execute(marked.filter_by(frame=start))
+
+
+def apply(db: Transaction, session_id: str, changes: Iterable[Change]) -> None:
+    """Keyframes go in bulk, since an import can bring a hundred thousand."""
+    drawings = {}
+    for change in changes:
+        if change.field == Field.KEYFRAME:
+            drawings[change.start, change.object] = change.after
         else:
-            db.merge(
-                KeyframeRow(session_id=session_id, frame=start, object=number, drawing_id=value)
-            )
+            change._apply(db, session_id)
+    for batch in batched(drawings.items(), BATCH, strict=False):
+        frames = defaultdict(list)
+        for (frame, number), _ in batch:
+            frames[number].append(frame)
+        for number, among in frames.items():
+            marked = delete(KeyframeRow).filter_by(session_id=session_id, object=number)
+            db.execute(marked.where(KeyframeRow.frame.in_(among)))
+        rows = [
+            {"session_id": session_id, "frame": frame, "object": number, "drawing_id": drawing}
+            for (frame, number), drawing in batch
+            if drawing is not None
+        ]
+        if rows:
+            db.execute(insert(KeyframeRow), rows)

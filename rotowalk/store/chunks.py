@@ -18,7 +18,7 @@ from rotowalk.engines.engine import Result
 from rotowalk.guide.readings import READING, Readings, result_of, take_readings
 from rotowalk.masks import Mask
 from rotowalk.store.database import Transaction
-from rotowalk.store.tables import ChunkRow, EditRow, JobRow, PlanRow, SessionRow
+from rotowalk.store.tables import ChunkRow, EditRow, PlanRow, SessionRow
 
 BLOCK = 64
 """Frames in a block. Part of the stored form."""
@@ -39,6 +39,10 @@ class StoredResult:
     def pack(cls, frame: int, result: Result) -> Self:
         return cls(take_readings([(frame, result)]).tobytes(), result.mask.to_bytes(), result.heat)
 
+    @property
+    def confidence(self) -> float:
+        return float(np.frombuffer(self.reading, READING)["confidence"][0])
+
     def unpack(self, number: int) -> Result:
         reading = np.frombuffer(self.reading, READING)
         return result_of(number, reading, Mask.from_bytes(self.mask), self.heat)
@@ -58,15 +62,15 @@ def release(db: Transaction, session_id: str) -> None:
     """Delete the replaced chunks that no edit or plan can see."""
 
     def sees(table: type[EditRow | PlanRow]) -> ColumnElement[bool]:
-        return (table.epoch >= ChunkRow.born) & (table.epoch < ChunkRow.died)
+        during = (table.epoch >= ChunkRow.born) & (table.epoch < ChunkRow.died)
+        return exists().where(table.session_id == session_id, during)
 
-    of_jobs = PlanRow.job_id.in_(select(JobRow.id).filter_by(session_id=session_id))
     db.execute(
         delete(ChunkRow).where(
             ChunkRow.session_id == session_id,
             ChunkRow.died.is_not(None),
-            ~exists().where(EditRow.session_id == session_id, sees(EditRow)),
-            ~exists().where(of_jobs, sees(PlanRow)),
+            ~sees(EditRow),
+            ~sees(PlanRow),
         )
     )
 

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import exists, or_, select
 
 from rotowalk.store import jobs
-from rotowalk.store.database import Database, Transaction, add
+from rotowalk.store.database import Database, Transaction
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 from rotowalk.store.tables import JobRow, VideoRow
 
@@ -17,7 +17,7 @@ REST_SECONDS = 60
 
 
 def submit(db: Transaction, video_id: str) -> None:
-    add(db, JobRow(kind=JobKind.COPY, state=JobState.QUEUED, video_id=video_id))
+    jobs.submit(db, JobKind.COPY, db.get_one(VideoRow, video_id))
 
 
 def mend(database: Database, video_id: str) -> None:

@@ -6,10 +6,16 @@ from contextlib import contextmanager
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, orm, select
 
-from rotowalk.store.errors import CannotStart
+from rotowalk.errors import CannotStart
 from rotowalk.store.tables import Row
 
 type Transaction = orm.Session
+
+ASKER = "asker"
+"""In a transaction's `info`, the id of the user for whom it runs. Jobs made in it are theirs."""
+
+BATCH = 500
+"""Ids in one query. Databases limit the number of parameters."""
 
 BUSY_SECONDS = 30
 MIGRATION_LOCK = 0x726F746F
@@ -29,9 +35,12 @@ class Database:
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
+    def writing(self, asker: str | None = None) -> Iterator[Transaction]:
         """Commits on leaving, or keeps nothing if that is by an exception."""
-        with orm.Session(self._writer, expire_on_commit=False) as db, db.begin():
+        with (
+            orm.Session(self._writer, expire_on_commit=False, info={ASKER: asker}) as db,
+            db.begin(),
+        ):
             yield db
 
     def close(self) -> None:

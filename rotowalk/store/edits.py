@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from rotowalk import ranges
+from rotowalk.attributes import default_name
+from rotowalk.errors import Locked, NotFound, NotTracked
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Mask
 from rotowalk.planner.freshness import reach
@@ -14,7 +16,6 @@ from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, log, tracks
 from rotowalk.store.changes import TRAITS, Change, Field
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import Locked, NotFound, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import EditKind
@@ -56,7 +57,7 @@ def mark(
             if ranges.containing(track.absent, frame) and frame in track.frames:
                 changes.append(Change.of_ranges(track, Field.ABSENT, here, []))
         else:
-            changes.append(Change.of_name(number, None, tracks.default_name(number)))
+            changes.append(Change.of_name(number, None, default_name(number)))
         changes.append(Change.of_keyframe(number, frame, old, drawing.store(db, session)))
     log.append(db, session, author, EditKind.MARK, changes, scopes)
     for track in known:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rotowalk import attributes, ranges
-from rotowalk.errors import BadInput
+from rotowalk.errors import BadInput, Conflict, NotTracked
 from rotowalk.masks import MAX_OBJECT, Mask
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, layers, log, tracks
@@ -11,7 +11,6 @@ from rotowalk.store.changes import Change, Field
 from rotowalk.store.chunks import BLOCK, StoredResult
 from rotowalk.store.database import Transaction
 from rotowalk.store.edits import Drawing, check_unlocked, pinned, removal
-from rotowalk.store.errors import Conflict, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.range_edits import Wanted, aligned
 from rotowalk.store.states import EditKind

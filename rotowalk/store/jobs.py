@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.orm import aliased
 
+from rotowalk.errors import NotFound
 from rotowalk.store import blobs, chunks
-from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import NotFound
+from rotowalk.store.database import ASKER, Transaction, add
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import UNFINISHED, JobKind, JobState, VideoStatus
-from rotowalk.store.tables import JobRow, PlanRow, SessionRow, VideoRow
+from rotowalk.store.tables import JobRow, PlanRow, ProjectRow, SessionRow, VideoRow
 
 MAX_LOSSES = 3
 """A job that loses its worker this many times in a row is probably what kills them."""
@@ -34,14 +34,17 @@ class Revoked(Exception):
     """The attempt no longer holds its job, which was cancelled, deleted or given to another."""
 
 
-def submit(db: Transaction, kind: JobKind, session: SessionRow) -> JobRow:
-    job = JobRow(
-        kind=kind,
-        state=JobState.QUEUED,
-        video_id=session.video_id,
-        session_id=session.id,
-        revision=session.revision,
-    )
+def submit(
+    db: Transaction, kind: JobKind, subject: SessionRow | VideoRow | ProjectRow, **more: object
+) -> JobRow:
+    job = JobRow(kind=kind, state=JobState.QUEUED, user_id=db.info.get(ASKER), **more)
+    if isinstance(subject, SessionRow):
+        job.session_id, job.revision = subject.id, subject.revision
+        subject = db.get_one(VideoRow, subject.video_id)
+    if isinstance(subject, VideoRow):
+        job.video_id, job.project_id = subject.id, subject.project_id
+    else:
+        job.project_id = subject.id
     return add(db, job)
 
 
@@ -66,7 +69,7 @@ def latest(db: Transaction, session_id: str, kind: JobKind) -> JobRow | None:
 
 def engine_of(db: Transaction, job_id: str) -> str | None:
     """The engine that a job runs, if it runs one."""
-    runs_one = JobRow.kind.in_([JobKind.PROPAGATE, JobKind.GRAPH])
+    runs_one = JobRow.kind.in_([JobKind.PROPAGATE, JobKind.GRAPH, JobKind.IMPORT])
     return db.scalar(select(SessionRow.engine).join(JobRow).where(JobRow.id == job_id, runs_one))
 
 
@@ -84,11 +87,12 @@ def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
     """The ids of jobs that can start now, longest waiting first."""
     return db.scalars(
         select(JobRow.id)
-        .join(VideoRow)
+        .outerjoin(VideoRow)
         .where(
             JobRow.state == JobState.QUEUED,
             JobRow.kind == kind,
             JobRow.kind.in_([JobKind.INGEST, JobKind.DOWNLOAD])
+            | JobRow.video_id.is_(None)
             | (VideoRow.status == VideoStatus.READY),
             ~MUST_WAIT,
         )
@@ -159,13 +163,20 @@ def cancel(db: Transaction, job: JobRow) -> None:
         end(db, job, JobState.CANCELLED)
 
 
+def drop_plans(db: Transaction, job: JobRow) -> None:
+    """And with them the masks that only they have kept."""
+    dropped = delete(PlanRow).filter_by(job_id=job.id).returning(PlanRow.session_id)
+    for session_id in db.scalars(dropped).all():
+        chunks.release(db, session_id)
+
+
 def end(db: Transaction, job: JobRow, state: JobState, error: str | None = None) -> None:
     job.state, job.error, job.ended_at = state, error, time.time()
     job.worker = job.lease_until = None
     if (job.kind, state) != (JobKind.PROPAGATE, JobState.CANCELLED):  # The next may go on from it.
-        db.execute(delete(PlanRow).filter_by(job_id=job.id))
-    if job.session_id and job.kind in (JobKind.PROPAGATE, JobKind.EXPORT):
-        chunks.release(db, job.session_id)
+        drop_plans(db, job)
+    if job.kind in (JobKind.PREVIEW, JobKind.IMPORT):
+        blobs.expire(db, blobs.import_key(job.id))
     if state == JobState.SUCCEEDED:
         job.done = job.total
     elif job.kind == JobKind.EXPORT:

@@ -12,8 +12,8 @@ from rotowalk import ranges
 from rotowalk.arrays import Labels
 from rotowalk.heat import Heat
 from rotowalk.keyframes import Keyframe, Prompt
-from rotowalk.masks import Mask, paint
-from rotowalk.planner.composing import stacked
+from rotowalk.masks import Mask, Shown, paint
+from rotowalk.planner.composing import Computed, shown, stacked
 from rotowalk.store import chunks
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
@@ -40,9 +40,19 @@ class Layers:
         return hashlib.blake2b(b"".join(parts), digest_size=12).hexdigest()
 
     def stacked(self) -> list[tuple[int, Mask]]:
-        keyframes = [Keyframe(self.frame, k, Mask.from_bytes(mask)) for k, mask in self.drawn]
-        results = (each.unpack(k) for k, each in self.computed.items())
-        return stacked(((r.object, r.confidence, r.mask) for r in results), keyframes)
+        return stacked(*self._unpacked())
+
+    def shown(self) -> dict[int, Shown]:
+        return shown(*self._unpacked())
+
+    def _unpacked(self) -> tuple[Computed, list[Keyframe]]:
+        drawn = dict(self.drawn)
+        computed = [
+            (k, each.confidence, Mask.from_bytes(each.mask))
+            for k, each in self.computed.items()
+            if k not in drawn
+        ]
+        return computed, [Keyframe(self.frame, k, Mask.from_bytes(m)) for k, m in drawn.items()]
 
     def compose(self, width: int, height: int) -> Labels:
         return paint(self.stacked(), width, height)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from rotowalk.errors import EditConflict, NothingToReverse
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, plans, tracks
-from rotowalk.store.changes import Change, Field
+from rotowalk.store.changes import Change, Field, apply
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import EditConflict, NothingToReverse
 from rotowalk.store.states import EditKind
 from rotowalk.store.tables import EditRow, SessionRow
 from rotowalk.store.tracks import Snapshot
@@ -56,8 +56,7 @@ def append(
     if author.seen is not None:
         _check(db, session, author.seen, changes)
     snapshots = [tracks.snapshot(db, session, *each) for each in scopes.items()]
-    for change in changes:
-        change.apply(db, session.id)
+    apply(db, session.id, changes)
     session.revision += 1
     undo, redo = after or Heads(session.revision, None)
     entry = EditRow(

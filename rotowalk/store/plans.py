@@ -1,43 +1,46 @@
 """The revision that a job works from, fixed so that edits can go on meanwhile."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 
 from sqlalchemy import select
 
 from rotowalk.masks import Mask
 from rotowalk.store import chunks, jobs, tracks, videos
-from rotowalk.store.database import Transaction, add
+from rotowalk.store.database import BATCH, Transaction, add
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.tables import DrawingRow, JobRow, KeyframeRow, PlanRow, SessionRow
-
-BATCH = 500
-"""Ids in one query. Databases limit the number of parameters."""
 
 
 def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
     """Note the session's keyframes and masks as they are now."""
-    job.revision = session.revision
     frames = videos.frames_of(db, session)
-    query = select(KeyframeRow).filter_by(session_id=session.id).order_by(KeyframeRow.drawing_id)
+    query = select(KeyframeRow.frame, KeyframeRow.object, KeyframeRow.drawing_id)
+    query = query.filter_by(session_id=session.id).order_by(KeyframeRow.drawing_id)
     # To agree that an object is hidden on one frame is not to say that it stays away.
     hidden = DrawingRow.confirmed & (DrawingRow.mask == Mask.empty().to_bytes())
     rows = db.execute(query.add_columns(hidden).join(DrawingRow)).all()
-    shown = {row.object for row, is_hidden in rows if not is_hidden}
+    shown = {number for _, number, _, is_hidden in rows if not is_hidden}
     plan = PlanRow(
         job_id=job.id,
+        session_id=session.id,
+        setup={
+            name: getattr(session, name) for name in ("revision", "engine", "quality", "refine")
+        },
         keyframes=[
-            (row.frame, row.object, row.drawing_id)
-            for row, is_hidden in rows
-            if not (is_hidden and row.object in shown)
+            (frame, number, drawing_id)
+            for frame, number, drawing_id, is_hidden in rows
+            if not (is_hidden and number in shown)
         ],
         objects=[
             {
                 "number": track.number,
-                "colour": track.colour,
+                "description": asdict(track.description),
                 "settled": track.settled,
                 "reusable": track.freshness.reusable,
             }
             for track in tracks.of_session(db, session)
+            if track.drawings
         ],
         frames=[frames.start, frames.stop, frames.step],
         epoch=chunks.pin(session),
@@ -49,7 +52,7 @@ def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
 def discard(db: Transaction, session: SessionRow) -> None:
     """After an edit. A running propagation can write nothing more until it has planned again."""
     job = jobs.latest(db, session.id, JobKind.PROPAGATE)
-    if job is None or (plan := db.get(PlanRow, job.id)) is None:
+    if job is None or (plan := db.get(PlanRow, (job.id, session.id))) is None:
         return
     db.delete(plan)
     if jobs.get(db, job.id, lock=True).state == JobState.RUNNING:

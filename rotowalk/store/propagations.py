@@ -52,7 +52,7 @@ def request(db: Transaction, session: SessionRow, scope: Scope | None = None) ->
         plans.discard(db, session)
     job = jobs.submit(db, JobKind.PROPAGATE, session)
     job.scope = _stored(scope)
-    if earlier and (fixed := db.get(PlanRow, earlier.id)):
+    if earlier and (fixed := db.get(PlanRow, (earlier.id, session.id))):
         fixed.job_id = job.id
         job.revision, job.done, job.total = earlier.revision, earlier.done, earlier.total
     return job
@@ -81,7 +81,8 @@ def part(
 
 def start(db: Transaction, job: JobRow) -> Start:
     """Until an edit, every attempt at a job gets the same plan, with the last saved checkpoint."""
-    session, resumed = db.get_one(SessionRow, job.session_id), db.get(PlanRow, job.id)
+    session = db.get_one(SessionRow, job.session_id)
+    resumed = db.get(PlanRow, (job.id, session.id))
     fixed, scope = resumed or plans.fix(db, job, session), _scope_of(job)
     if job.setting != estimates.setting(session):
         job.setting, job.masks, job.seconds = estimates.setting(session), 0, 0
@@ -100,7 +101,7 @@ def start(db: Transaction, job: JobRow) -> Start:
     latest = fixed.keyframes[-1][0] if fixed.keyframes else None
     planned = plan(known, range(*fixed.frames), latest)
     if not resumed:
-        job.total = job.done + planned.total
+        job.revision, job.total = session.revision, job.done + planned.total
     checkpoint = Checkpoint(fixed.checkpoint) if fixed.checkpoint else None
     return Start(planned, fixed.epoch, checkpoint, fixed.done)
 

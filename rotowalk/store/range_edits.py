@@ -2,12 +2,11 @@
 
 from rotowalk import attributes, ranges
 from rotowalk.attributes import FrameAttribute
-from rotowalk.errors import FrameOutOfRange
+from rotowalk.errors import Conflict, FrameOutOfRange, NotTracked
 from rotowalk.store import chunks, log, tracks
 from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction
 from rotowalk.store.edits import check_unlocked, pinned
-from rotowalk.store.errors import Conflict, NotTracked
 from rotowalk.store.log import Author
 from rotowalk.store.states import EditKind
 from rotowalk.store.tables import SessionRow

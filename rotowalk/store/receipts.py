@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rotowalk.errors import KeyReused
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import KeyReused
 from rotowalk.store.tables import ReceiptRow, UserRow
 
 LIFETIME = 7 * 24 * 3600

@@ -6,12 +6,11 @@ from typing import Any, Self
 
 from rotowalk import ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, check_engine
-from rotowalk.errors import BadInput, FrameOutOfRange
+from rotowalk.errors import BadInput, FrameOutOfRange, Locked, NotFound
 from rotowalk.planner.freshness import Freshness
 from rotowalk.store import jobs, log, tracks, videos
 from rotowalk.store.changes import Change, Field
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import Locked, NotFound
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import EditKind, JobKind, JobState, VideoStatus
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow

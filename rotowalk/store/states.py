@@ -16,6 +16,8 @@ class JobKind(StrEnum):
     EXPORT = "export"
     COPY = "copy"
     DOWNLOAD = "download"
+    PREVIEW = "preview"
+    IMPORT = "import"
 
 
 class JobState(StrEnum):
@@ -54,5 +56,6 @@ class EditKind(StrEnum):
     MERGE = "merge"
     SETTINGS = "settings"
     RANGE = "range"
+    IMPORT = "import"
     UNDO = "undo"
     REDO = "redo"

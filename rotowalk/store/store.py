@@ -4,11 +4,11 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rotowalk.cache import Cache
+from rotowalk.errors import CannotStart
 from rotowalk.settings import Settings
 from rotowalk.store import accounts
 from rotowalk.store.blobs import Blobs
 from rotowalk.store.database import Database, migrate
-from rotowalk.store.errors import CannotStart
 
 
 class Store(Database):
@@ -28,6 +28,8 @@ class Store(Database):
         self.settings = settings
         self.blobs = Blobs(settings.storage or (data / "blobs").as_uri())
         self.cache = Cache(data / "cache", settings.cache_quota)
+        self.downloads = data / "cache" / "downloads"
+        """Holds this machine's copies of blobs that are kept elsewhere."""
         self.scratch = data / "scratch"
         """Holds a folder for each worker process, which goes when that process does."""
 

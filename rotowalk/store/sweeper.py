@@ -27,6 +27,7 @@ from rotowalk.store.tables import (
     ReceiptRow,
     Row,
     SessionRow,
+    UploadRow,
     VideoRow,
 )
 
@@ -43,6 +44,7 @@ def sweep(store: Store) -> None:
     now = time.time()
     _delete(store, CredentialRow, CredentialRow.expires_at < now)
     _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
+    _delete(store, UploadRow, UploadRow.expires_at < now)
     _empty_trash(store)
     _purge_sessions(store)
     _purge_videos(store)
@@ -80,8 +82,7 @@ def _purge_sessions(store: Store) -> None:
             exports = select(JobRow.id).filter_by(session_id=session_id, kind=JobKind.EXPORT)
             for job_id in db.scalars(exports).all():
                 blobs.expire(db, blobs.export_key(job_id))
-        of_session = select(JobRow.id).filter_by(session_id=session_id)
-        _delete(store, PlanRow, PlanRow.job_id.in_(of_session))
+        _delete(store, PlanRow, PlanRow.session_id == session_id)
         for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow, AppraisalRow:
             _delete(store, table, table.session_id == session_id)
         _delete(store, SessionRow, SessionRow.id == session_id)

@@ -75,12 +75,31 @@ class VideoRow(Row):
     height: Mapped[int | None]
     fps: Mapped[float | None]
     ended_early: Mapped[bool] = mapped_column(default=False)
+    path: Mapped[str | None]
+    """Where it lies, if it was added in place."""
+    stamp: Mapped[str | None]
+    """The size and time of change with which that was last found to be the same."""
+    sha256: Mapped[str | None]
     job_id: Mapped[str] = mapped_column(default=new_id)
     created_at: Mapped[Now]
     trashed_at: Mapped[Moment]
     deleted: Mapped[Flag]
     """It has left the trash for good, and waits for the sweeper."""
     frame_index: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class UploadRow(Row):
+    """A video that arrives in parts. When it is whole, the video has the same id."""
+
+    __tablename__ = "uploads"
+    id: Mapped[Id]
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id"), index=True)
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str]
+    fingerprint: Mapped[str | None]
+    size: Mapped[int] = mapped_column(BigInteger)
+    received: Mapped[int] = mapped_column(BigInteger, default=0)
+    expires_at: Mapped[float] = mapped_column(index=True)
 
 
 class SessionRow(Row):
@@ -206,8 +225,11 @@ class JobRow(Row):
     id: Mapped[Id]
     kind: Mapped[str]
     state: Mapped[str] = mapped_column(index=True)
-    video_id: Mapped[str] = mapped_column(ForeignKey("videos.id"), index=True)
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"), index=True)
+    video_id: Mapped[str | None] = mapped_column(ForeignKey("videos.id"), index=True)
     session_id: Mapped[str | None] = mapped_column(ForeignKey("sessions.id"), index=True)
+    user_id: Mapped[str | None] = mapped_column(ForeignKey("users.id"))
+    """Who asked for it."""
     revision: Mapped[Count]
     """The revision of the session that it works from."""
     scope: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
@@ -217,6 +239,11 @@ class JobRow(Row):
     seconds: Mapped[float] = mapped_column(default=0)
     """A propagation's pace: its engine's settings, the masks it has computed, and in how long."""
     format: Mapped[str | None]
+    options: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    """What an export or an import was asked for with."""
+    prompts: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    """[frame, object, prompt] for each that a propagation has yet to outline."""
+    report: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     done: Mapped[int] = mapped_column(BigInteger, default=0)
     total: Mapped[int] = mapped_column(BigInteger, default=0)
     error: Mapped[str | None]
@@ -236,10 +263,13 @@ class PlanRow(Row):
 
     __tablename__ = "plans"
     job_id: Mapped[JobKey]
+    session_id: Mapped[SessionKey] = mapped_column(index=True)
+    setup: Mapped[dict[str, Any]] = mapped_column(JSON)
+    """The session's revision, engine, quality and refinement."""
     keyframes: Mapped[list[Any]] = mapped_column(JSON)
     """[frame, object, drawing id], oldest first."""
     objects: Mapped[list[Any]] = mapped_column(JSON)
-    """For each, its `number` and `colour`, and its `settled` and `reusable` ranges."""
+    """For each, its `description`, and its `settled` and `reusable` ranges."""
     frames: Mapped[list[int]] = mapped_column(JSON)
     """Start, stop and step."""
     epoch: Mapped[int]

@@ -10,13 +10,13 @@ from sqlalchemy import select
 
 from rotowalk import ranges
 from rotowalk.arrays import Bools, Ints
-from rotowalk.attributes import FrameAttribute
+from rotowalk.attributes import Description, FrameAttribute, default_name
+from rotowalk.errors import NotFound
 from rotowalk.planner.freshness import Freshness
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, videos
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
-from rotowalk.store.errors import NotFound
 from rotowalk.store.tables import KeyframeRow, ObjectRow, SessionRow
 
 
@@ -42,6 +42,11 @@ class Track:
     @classmethod
     def new(cls, number: int, frames: range) -> Track:
         return cls(number, default_name(number), frames, {}, [], [], [], [], Freshness())
+
+    @property
+    def description(self) -> Description:
+        said = self.category, self.colour, self.attributes, self.frame_attributes
+        return Description(self.number, self.name, *said)
 
     @property
     def keyframes(self) -> Sequence[int]:
@@ -92,10 +97,6 @@ class Snapshot(NamedTuple):
     computed: Ranges
     fresh: Ranges
     reusable: Ranges
-
-
-def default_name(number: int) -> str:
-    return f"Object {number}"
 
 
 def of_session(db: Transaction, session: SessionRow, number: int | None = None) -> list[Track]:
@@ -153,7 +154,8 @@ def extend(
     # With the keyframes between them, the ranges stay few however many keyframes there are.
     ends = [start - step for start, _ in ranges.union(ranges.of_frames(results, step), kept)]
     marked = select(KeyframeRow.frame).filter_by(session_id=session.id, object=number)
-    between = ranges.of_frames(db.scalars(marked.where(KeyframeRow.frame.in_(ends))), step)
+    near = marked.where(KeyframeRow.frame.between(min(ends, default=0), max(ends, default=0)))
+    between = ranges.of_frames({*db.scalars(near)} & {*ends}, step)
     row.computed = ranges.union(row.computed, ranges.of_frames(results, step), between)
     row.fresh, row.reusable = ranges.union(new.fresh, between), new.reusable
 

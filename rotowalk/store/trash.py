@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, select, update
 
+from rotowalk.errors import NotFound
 from rotowalk.store import blobs, jobs
 from rotowalk.store.database import Transaction
-from rotowalk.store.errors import NotFound
 from rotowalk.store.states import JobKind
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow
 

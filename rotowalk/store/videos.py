@@ -1,39 +1,39 @@
 """Uploaded videos, and what ingest has learned of them."""
 
+import time
 import unicodedata
 
 from sqlalchemy import update
 
-from rotowalk.errors import FrameOutOfRange
-from rotowalk.store import blobs
+from rotowalk.errors import FrameOutOfRange, NotFound, NotReady, VideoFailed
+from rotowalk.store import blobs, jobs
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.errors import NotFound, NotReady, VideoFailed
 from rotowalk.store.pages import Paging
-from rotowalk.store.states import JobKind, JobState, VideoStatus
-from rotowalk.store.tables import ExpiryRow, JobRow, SessionRow, VideoRow
+from rotowalk.store.states import JobKind, VideoStatus
+from rotowalk.store.tables import ExpiryRow, SessionRow, VideoRow
 from rotowalk.video.index import VideoIndex
-
-UPLOAD_SECONDS = 60
-"""An upload that has not been reserved again for this long has lost its server."""
-
-
-def reserve(db: Transaction, video_id: str) -> None:
-    """Cover an upload in progress. Unless this or `create` follows, its blob is swept away."""
-    blobs.expire(db, blobs.video_key(video_id), UPLOAD_SECONDS)
+from rotowalk.video.source import DEFAULT_FPS, VideoInfo
 
 
 def abandon_uploads(db: Transaction) -> None:
     """End every reservation, when it is known that no server is left to renew one."""
-    db.execute(update(ExpiryRow).where(ExpiryRow.key.startswith(blobs.video_key(""))).values(due=0))
+    reserved = ExpiryRow.key.startswith(blobs.video_key(""))
+    db.execute(
+        update(ExpiryRow)
+        .where(reserved, ExpiryRow.due <= time.time() + blobs.RESERVED_SECONDS)
+        .values(due=0)
+    )
 
 
-def create(db: Transaction, video_id: str, project_id: str, name: str) -> VideoRow:
-    """Make a video of a finished upload, and queue its ingest."""
+def create(
+    db: Transaction, video_id: str, project_id: str, name: str, path: str | None = None
+) -> VideoRow:
+    """Make a video of a finished upload or of what lies at a path, and queue its ingest."""
     blobs.keep(db, blobs.video_key(video_id))
-    video = VideoRow(id=video_id, project_id=project_id, status=VideoStatus.PROCESSING)
+    video = VideoRow(id=video_id, project_id=project_id, path=path, status=VideoStatus.PROCESSING)
     rename(video, name)
     add(db, video)
-    add(db, JobRow(id=video.job_id, kind=JobKind.INGEST, state=JobState.QUEUED, video_id=video_id))
+    jobs.submit(db, JobKind.INGEST, video, id=video.job_id)
     return video
 
 
@@ -67,6 +67,12 @@ def frame_size(db: Transaction, video_id: str, frame: int) -> tuple[int, int]:
         f"the video is still being read, and has {video.frames} frames so far: "
         f"try frame {frame} again shortly"
     )
+
+
+def info_of(video: VideoRow) -> VideoInfo:
+    """Of one that is ready."""
+    size = video.width or 0, video.height or 0
+    return VideoInfo(video.frames, *size, video.fps or DEFAULT_FPS, video.ended_early)
 
 
 def frames_of(db: Transaction, session: SessionRow) -> range:

@@ -33,7 +33,7 @@ class _Front:
 class FileVideo:
     def __init__(self, path: Path, index: VideoIndex, limits: Limits) -> None:
         self.info = index.info
-        self._times = index.frames[:, 0]
+        self.time = index.time
         self._map = FrameMap(index)
         self._display = Display(self.info.width, self.info.height, index.orientation)
         self._fronts = [_Front(Cursor(path, limits, self._map)) for _ in range(2)]
@@ -55,10 +55,6 @@ class FileVideo:
         self._recent.append((n, image))
         self._asked.append(n)
         return image
-
-    def time(self, n: int) -> float:
-        self.info.check_frame(n)
-        return int(self._times[n]) / 10**6
 
     def close(self) -> None:
         self._recent.clear()

@@ -45,6 +45,11 @@ class VideoIndex:
     names: Sequence[str] = ()
     """The images in order. During a scan there can be more of them than `info.frames`."""
 
+    def time(self, n: int) -> float:
+        """Seconds from the first frame to frame n."""
+        self.info.check_frame(n)
+        return n / self.info.fps if self.names else int(self.frames[n, 0]) / 10**6
+
     def to_bytes(self) -> bytes:
         """The stored form: a version and the length of a JSON header, then a deflated body.
 

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
 from natsort import natsort_keygen, ns
@@ -14,10 +14,18 @@ _SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".pgm", 
 _KINDS = "JPEG, PNG, TIFF, BMP, WebP or PNM"
 
 
+def is_hidden(path: PurePath) -> bool:
+    """So is what macOS adds to a zip."""
+    return any(part.startswith((".", "__MACOSX")) for part in path.parts)
+
+
 def is_image_name(name: str) -> bool:
-    """Whether a file is a picture, and not hidden or one of those that macOS adds to a zip."""
-    hidden = any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
-    return name.lower().endswith(_SUFFIXES) and not hidden
+    return name.lower().endswith(_SUFFIXES) and not name.startswith(".")
+
+
+def is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
 
 class Folder:
@@ -50,19 +58,24 @@ class Zip:
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise BadVideo("the zip is damaged, or it was cut off") from error
 
-    def names(self) -> list[str]:
+    def files(self) -> dict[str, PurePosixPath]:
+        """By name, the path of each that is not hidden, once the whole has been found harmless."""
         members = self._zip.infolist()
         self._limits.check_zip(self._size, sum(member.file_size for member in members))
-        names, folders = set(), set()
+        found = {}
         for member in members:
             path = PurePosixPath(member.filename.replace("\\", "/"))
             if path.is_absolute() or ".." in path.parts:
                 raise BadVideo(f"the zip has a path that leads outside it: {member.filename}")
-            if is_image_name(str(path)) and not member.is_dir():
+            if not (is_hidden(path) or member.is_dir()):
                 if member.flag_bits & 1:
                     raise BadVideo("the zip needs a password: make one without")
-                names.add(member.filename)
-                folders.add(f"{path.parent}/")
+                found[member.filename] = path
+        return found
+
+    def names(self) -> list[str]:
+        names = {name: path for name, path in self.files().items() if is_image_name(path.name)}
+        folders = {f"{path.parent}/" for path in names.values()}
         if not names:
             raise BadVideo(f"the zip has no images ({_KINDS}) in it")
         if len(folders) > 1:

@@ -10,9 +10,11 @@ from rotowalk.video.source import DEFAULT_FPS, VideoInfo
 
 
 class ArrayVideo:
-    def __init__(self, frames: Sequence[Image], fps: float = DEFAULT_FPS) -> None:
+    def __init__(self, frames: Sequence[Image] | Image, fps: float = DEFAULT_FPS) -> None:
         if not len(frames):
             raise BadVideo("there are no frames")
+        if np.ndim(frames[0]) != 3:
+            raise BadVideo(f"a frame has the shape {np.shape(frames[0])}, not (height, width, 3)")
         self._frames = frames
         height, width = frames[0].shape[:2]
         self.info = VideoInfo(len(frames), width, height, fps)

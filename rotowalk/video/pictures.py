@@ -34,13 +34,13 @@ class Orientation(NamedTuple):
         return shown
 
 
-def encode_jpeg(image: Image, max_side: int | None = None) -> bytes:
-    """A JPEG for viewing, scaled down where its longer side is more than `max_side`."""
+def encode_jpeg(image: Image, max_side: int | None = None, quality: int = _JPEG_QUALITY) -> bytes:
+    """A JPEG, scaled down where its longer side is more than `max_side`."""
     height, width = image.shape[:2]
     pixels: cv2.typing.MatLike = image
     if max_side is not None and max(width, height) > max_side:
         scale = max_side / max(width, height)
         size = max(1, round(width * scale)), max(1, round(height * scale))
         pixels = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    Picture.fromarray(pixels).save(jpeg := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    Picture.fromarray(pixels).save(jpeg := io.BytesIO(), "JPEG", quality=quality)
     return jpeg.getvalue()

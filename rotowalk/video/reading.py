@@ -9,7 +9,7 @@ from rotowalk.errors import BadVideo
 from rotowalk.video.file import FileVideo
 from rotowalk.video.index import Scanned, VideoIndex
 from rotowalk.video.limits import DEFAULT_LIMITS, Limits
-from rotowalk.video.listing import Folder, Zip
+from rotowalk.video.listing import Folder, Zip, is_zip
 from rotowalk.video.scanning import scan_file
 from rotowalk.video.sequence import SequenceVideo, scan_sequence
 from rotowalk.video.source import Video
@@ -51,10 +51,9 @@ def _images_at(path: Path, limits: Limits) -> Folder | Zip | None:
         limits.check_bytes(path.stat().st_size)
         if not path.is_file():
             raise BadVideo("a pipe or a device cannot be read twice: save the video to a file")
-        with path.open("rb") as file:
-            is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        zipped = is_zip(path)
     except FileNotFoundError as error:
         raise BadVideo("there is no such file or folder") from error
     except OSError as error:
         raise BadVideo(f"the file cannot be read: {error.strerror}") from error
-    return Zip(path, limits) if is_zip else None
+    return Zip(path, limits) if zipped else None

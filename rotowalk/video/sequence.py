@@ -58,7 +58,7 @@ def scan_sequence(
 
 class SequenceVideo:
     def __init__(self, images: Folder | Zip, index: VideoIndex) -> None:
-        self.info = index.info
+        self.info, self.time = index.info, index.time
         self._images, self._names = images, index.names
 
     def frame(self, n: int) -> Image:
@@ -68,10 +68,6 @@ class SequenceVideo:
             if orientation.size(*picture.size) != (self.info.width, self.info.height):
                 raise BadVideo(f"the image {self._names[n]} has changed since it was first read")
             return orientation.display(_pixels(picture))
-
-    def time(self, n: int) -> float:
-        self.info.check_frame(n)
-        return n / self.info.fps
 
     def close(self) -> None:
         self._images.close()

@@ -21,6 +21,10 @@ class VideoInfo:
     ended_early: bool = False
     """The recording was cut off, and these are the frames that it has."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
     def check_frame(self, n: int) -> None:
         if not 0 <= n < self.frames:
             raise FrameOutOfRange(

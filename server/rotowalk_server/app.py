@@ -20,6 +20,7 @@ from rotowalk_server.gate import API, Gate
 from rotowalk_server.routes import (
     accounts,
     edits,
+    formats,
     frames,
     guidance,
     jobs,
@@ -27,9 +28,10 @@ from rotowalk_server.routes import (
     objects,
     sessions,
     trash,
+    uploads,
     videos,
 )
-from rotowalk_server.schemas import Health
+from rotowalk_server.schemas.base import Health
 from rotowalk_web import STATIC_DIR
 
 SWEEP_SECONDS = 1
@@ -53,7 +55,20 @@ def create_app(store: Store, runner: Runner) -> FastAPI:
 
     app.include_router(accounts.open_router, prefix=API)
     bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
-    modules = accounts, videos, frames, sessions, edits, objects, masks, guidance, jobs, trash
+    modules = (
+        accounts,
+        videos,
+        uploads,
+        frames,
+        sessions,
+        edits,
+        objects,
+        masks,
+        guidance,
+        jobs,
+        formats,
+        trash,
+    )
     for router in *(module.router for module in modules), guidance.queue_router:
         app.include_router(router, prefix=API, dependencies=[bearer])
 

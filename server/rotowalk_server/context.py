@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Query, Request, Response
 
-from rotowalk.store import receipts
+from rotowalk.store import accounts, receipts
 from rotowalk.store.database import Transaction
 from rotowalk.store.log import Author
 from rotowalk.store.pages import Paging
@@ -38,6 +38,15 @@ async def _paging(
     return Paging(cursor, limit)
 
 
+def _project(
+    request: Request,
+    project_id: Annotated[str | None, Query(description="By default the caller's first.")] = None,
+) -> str:
+    with request.app.state.store.reading() as db:
+        return accounts.project(db, request.state.user.id, project_id).id
+
+
+TheProject = Annotated[str, Depends(_project)]
 TheStore = Annotated[Store, Depends(_store)]
 TheRunner = Annotated[Runner, Depends(_runner)]
 Caller = Annotated[UserRow, Depends(_user)]
@@ -60,7 +69,7 @@ class Writer:
         """
         fingerprint = hashlib.sha256(f"{self.target} {content!r}".encode()).hexdigest()
         receipt = receipts.Receipt(self.user_id, self.key, fingerprint) if self.key else None
-        with self.store.writing() as db:
+        with self.store.writing(self.user_id) as db:
             return receipts.once(db, receipt, lambda: write(db))
 
 

@@ -17,7 +17,8 @@ from rotowalk.store.questions import OutlineQuestion
 from rotowalk.store.tables import SessionRow
 from rotowalk_server.context import TheAuthor, TheRunner, TheWriter
 from rotowalk_server.routes.sessions import get_session
-from rotowalk_server.schemas import Place, Session
+from rotowalk_server.schemas.edits import Place
+from rotowalk_server.schemas.sessions import Session
 
 
 @dataclass

@@ -6,9 +6,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rotowalk.errors import Unauthorized
 from rotowalk.store import accounts
 from rotowalk.store.accounts import Credential
-from rotowalk.store.errors import Unauthorized
 from rotowalk.store.store import Store
 from rotowalk_server.problems import problem
 

@@ -11,14 +11,20 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from rotowalk.errors import BadInput, FrameOutOfRange, NoModel, RotowalkError, TooLarge
-from rotowalk.store.errors import (
+from rotowalk.errors import (
+    BadInput,
     Conflict,
     EditConflict,
     Expired,
+    Forbidden,
+    FrameOutOfRange,
+    InvalidRequest,
+    NoModel,
     NotFound,
     NoWorker,
+    RotowalkError,
     StorageFailed,
+    TooLarge,
     Unauthorized,
 )
 
@@ -26,6 +32,7 @@ MEDIA_TYPE = "application/problem+json"
 
 STATUSES: Mapping[type, int] = {
     Unauthorized: 401,
+    Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
     Expired: 410,
@@ -74,9 +81,11 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
         if isinstance(error.body, bytes):  # FastAPI parses only what is declared as JSON.
-            return problem(422, "invalid_request", "send JSON as `Content-Type: application/json`")
+            return problem(
+                422, InvalidRequest.code, "send JSON as `Content-Type: application/json`"
+            )
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
-        return problem(422, "invalid_request", "; ".join(faults))
+        return problem(422, InvalidRequest.code, "; ".join(faults))
 
     @app.exception_handler(HTTPException)
     async def http(request: Request, error: HTTPException) -> JSONResponse:

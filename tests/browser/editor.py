@@ -145,3 +145,9 @@ class Editor:
     def saved_prompts(self, frame):
         self.wait_until_saved()
         return self.get(f"{self.session}/keyframes/{frame}")["items"]
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
+    return started.value.path()

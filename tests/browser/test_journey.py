@@ -5,15 +5,9 @@ import av
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.editor import Editor, iou, labels_of, middle
+from tests.browser.editor import Editor, download, iou, labels_of, middle
 from tests.clips import write_video
 from tests.processes import eventually
-
-
-def download(page, button):
-    with page.expect_download() as started:
-        page.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
-    return started.value.path()
 
 
 def test_an_uploaded_video_and_two_clicks_give_true_masks(library, api, shapes, tmp_path):

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from rotowalk import segment
 from rotowalk.cli import main
 from rotowalk.masks import Mask
+from tests import outside
 from tests.clips import iou, middle_of, moving_shapes, write_video
 from tests.fields import SUGGESTION_FIELDS
 
@@ -137,3 +139,27 @@ def test_bad_input_is_named_and_leaves_nothing_behind(rotowalk, tmp_path, argume
     assert message in rotowalk(f"segment --out masks --report report.json {arguments}")
 
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_annotations_convert_to_another_format_and_tracking_fills_their_gaps(rotowalk, tmp_path):
+    line = "segment clip.mp4 --engine walkers"
+    assert (
+        rotowalk(f"{line} --mask 0:first.png --class 2:鯉 --every 5 --format cvat --out a.xml") == 0
+    )
+    assert rotowalk(f"{line} --annotations a.xml --format coco --out b.json") == 0
+    found, given = outside.coco(tmp_path / "b.json")["clip"], outside.cvat(tmp_path / "a.xml")
+    np.testing.assert_equal({n: found[n] for n in range(0, 16, 5)}, given)
+    assert all(iou(found[n] == 2, TRUTHS[n] == 2) > 0.7 for n in range(16))
+    assert [c["name"] for c in json.loads((tmp_path / "b.json").read_text())["categories"]] == [
+        "object",
+        "鯉",
+    ]
+
+
+def test_the_library_takes_arrays_and_gives_arrays():
+    with segment(
+        np.array(IMAGES), masks={8: TRUTHS[8]}, engine="walkers", frames=range(2, 16, 2)
+    ) as result:
+        assert iou(result[14] == 2, TRUTHS[14] == 2) > 0.7
+        assert [frame for frame, _ in result] == list(range(2, 16, 2))
+        assert result.quality().masks == 14

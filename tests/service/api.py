@@ -4,6 +4,7 @@ import io
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -15,6 +16,7 @@ from tests.processes import PATIENCE, eventually
 
 @dataclass(frozen=True)
 class Clip:
+    path: Path
     file: bytes
     images: list
     labels: list
@@ -23,7 +25,7 @@ class Clip:
     def make(cls, folder, **shape):
         images, labels = moving_shapes(**shape)
         path = write_video(folder / "clip.mp4", images, options={"crf": "12"})
-        return cls(path.read_bytes(), images, labels)
+        return cls(path, path.read_bytes(), images, labels)
 
     def click(self, frame, number=1):
         rows, columns = np.nonzero(self.labels[frame] == number)
@@ -40,7 +42,7 @@ class Api(httpx.Client):
             trust_env=False,
         )
 
-    def read(self, path, **params):
+    def read(self, path, /, **params):
         return ok(self.get(path, params=params))
 
     def upload(self, content, name="clip.mp4"):

@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from rotowalk import Client
 from rotowalk.settings import Settings
 from rotowalk.store.store import open_store
 from rotowalk_worker.post import Post
@@ -21,9 +22,21 @@ def long_clip(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def service(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data"), max_bytes="20MB") as service:
+def service(tmp_path_factory, shelf):
+    with serving(tmp_path_factory.mktemp("data"), max_bytes="20MB", folders=shelf) as service:
         yield service
+
+
+@pytest.fixture(scope="session")
+def shelf(tmp_path_factory):
+    """The folder from which the service lets videos be added in place."""
+    return tmp_path_factory.mktemp("shelf")
+
+
+@pytest.fixture
+def client(service):
+    with Client(service.url, service.token, progress=False) as client:
+        yield client
 
 
 @pytest.fixture(scope="session")

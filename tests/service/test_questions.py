@@ -2,9 +2,8 @@
 
 import pytest
 
-from rotowalk.errors import FrameOutOfRange
+from rotowalk.errors import FrameOutOfRange, NotFound
 from rotowalk.store import trash, videos
-from rotowalk.store.errors import NotFound
 from tests.service.works import ask_for_picture, ingested
 
 

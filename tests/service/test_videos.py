@@ -65,8 +65,8 @@ def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, servi
     _, plain, full = (
         api.get(f"/jobs/{export['id']}/result").headers["content-disposition"].split(";")
     )
-    assert plain == ' filename="Zo___1___x_y-davis.zip"'
-    assert unquote(full) == " filename*=UTF-8''Zoë _1_; x=y-davis.zip"
+    assert plain == ' filename="Zo__1___x_y-davis.zip"'
+    assert unquote(full) == " filename*=UTF-8''Zoë_1_;_x=y-davis.zip"
 
     assert api.delete(f"/videos/{video['id']}").status_code == 204
     for path in session, f"/videos/{video['id']}", f"/jobs/{export['id']}/result":

@@ -5,12 +5,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
+from rotowalk.errors import CannotStart
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box
 from rotowalk.settings import Settings
 from rotowalk.store import accounts
 from rotowalk.store.accounts import Credential
-from rotowalk.store.errors import CannotStart
 from rotowalk.store.prompts import dump_prompt, load_prompt
 from rotowalk.store.store import open_store
 from rotowalk.store.tables import ChunkRow, CredentialRow, Row

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rotowalk.errors import BadInput
+from rotowalk.errors import BadInput, Conflict, EditConflict, NotFound, NothingToReverse
 from rotowalk.store import edits, identities, log, range_edits, sessions
-from rotowalk.store.errors import Conflict, EditConflict, NotFound, NothingToReverse
 from rotowalk.store.states import EditKind
 from tests.store.bench import Bench, dot
 

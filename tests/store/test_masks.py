@@ -1,11 +1,12 @@
 import pytest
 
 from rotowalk.engines.engine import Result
+from rotowalk.errors import Expired, NotTracked
+from rotowalk.formats.options import Options
 from rotowalk.planner.freshness import Freshness
 from rotowalk.planner.stretches import End
 from rotowalk.store import edits, estimates, exports, jobs, propagations, sessions, tracks
 from rotowalk.store.chunks import StoredResult
-from rotowalk.store.errors import Expired, NotTracked
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.states import JobState
 from rotowalk.store.sweeper import sweep
@@ -92,8 +93,8 @@ def test_a_session_covers_only_its_own_frames_and_keeps_them_when_its_range_grow
     bench.edit(sessions.configure, {"stop": 101})
     bench.propagate()
     assert bench.tracks()[1].untracked == []
-    export = bench.claim(bench.do(exports.request, "davis"))
-    assert [each.frame for each in exports.layers(store, export)] == list(range(10, 100, 7))
+    export = bench.claim(bench.do(exports.request, Options()))
+    assert [each.frame for each in layers_of(bench, export)] == list(range(10, 100, 7))
 
     bench.edit(sessions.configure, {"start": 3, "stop": 120})
     assert bench.begin()[1] == [3, 101, 108, 115]
@@ -133,14 +134,14 @@ def test_the_guide_sees_only_fresh_masks(bench):
 def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
     bench.mark(0)
     with pytest.raises(NotTracked, match="199 of 200 frames, from frame 1: propagate"):
-        bench.do(exports.request, "davis")
+        bench.do(exports.request, Options())
     bench.propagate(row=1)
-    export = bench.claim(bench.do(exports.request, "davis"))
+    export = bench.claim(bench.do(exports.request, Options()))
     bench.do(tracks.set_freshness, 1, Freshness())
     bench.propagate(row=2)
     sweep(bench.store)
 
-    exported = [dots(frame.compose(SIZE, SIZE)) for frame in exports.layers(bench.store, export)]
+    exported = [dots(frame.compose(SIZE, SIZE)) for frame in layers_of(bench, export)]
     assert exported == [[(0, SIZE - 1)], *([(n, 1)] for n in range(1, FRAMES))]
     assert dots(bench.labels(9)) == [(9, 2)]
     assert bench.count(ChunkRow) == 8
@@ -149,8 +150,13 @@ def test_an_export_keeps_the_masks_it_began_with_and_then_lets_them_go(bench):
     assert bench.count(ChunkRow) == 4
 
 
+def layers_of(bench, job):
+    with bench.store.reading() as db:
+        return exports.layers(bench.store, exports.part(db, job.id, bench.session, Options()))
+
+
 def finished_export(bench):
-    job = bench.claim(bench.do(exports.request, "davis"))
+    job = bench.claim(bench.do(exports.request, Options()))
     bench.store.blobs.put(f"exports/{job.id}", [b"file"])
     with bench.store.writing() as db:
         job = jobs.renew(db, job, 60)
@@ -178,7 +184,7 @@ def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp
     bench.mark(0)
     bench.propagate()
     finished_export(bench)
-    unfinished = bench.do(exports.request, "davis")
+    unfinished = bench.do(exports.request, Options())
 
     bench.delete()
     sweep(bench.store)

@@ -2,9 +2,8 @@
 
 import pytest
 
-from rotowalk.errors import BadInput
+from rotowalk.errors import BadInput, Conflict, Locked, NotTracked
 from rotowalk.store import edits, identities, range_edits, sessions
-from rotowalk.store.errors import Conflict, Locked, NotTracked
 from tests.store.bench import FRAMES, dot
 
 

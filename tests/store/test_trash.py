@@ -1,7 +1,7 @@
 import pytest
 
+from rotowalk.errors import NotFound
 from rotowalk.store import jobs, propagations, sessions, trash, videos
-from rotowalk.store.errors import NotFound
 from rotowalk.store.sweeper import sweep
 from rotowalk.store.tables import ChunkRow, VideoRow
 

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from rotowalk.store import jobs
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import JobState
-from rotowalk.store.tables import JobRow
+from rotowalk.store.tables import JobRow, SessionRow
 from rotowalk_worker.post import Post
 
 REPORT_SECONDS = 0.25
+
+SLICE_SECONDS = 10
+"""How long a long job keeps its worker while another waits."""
 
 
 class Attempt:
@@ -22,6 +25,11 @@ class Attempt:
         """As it was when claimed."""
         self._lease = self.store.settings.lease_seconds
         self._began = self._saved = time.monotonic()
+
+    @property
+    def video_id(self) -> str:
+        assert self.job.video_id
+        return self.job.video_id
 
     @property
     def age(self) -> float:
@@ -39,6 +47,10 @@ class Attempt:
         with self.store.writing() as db:
             yield db, jobs.renew(db, self.job, self._lease)
         self._saved = time.monotonic()
+
+    def session(self) -> SessionRow:
+        with self.store.reading() as db:
+            return db.get_one(SessionRow, self.job.session_id)
 
     def allow_longer(self, factor: int) -> None:
         """From now on, the lease is this many times the usual one."""

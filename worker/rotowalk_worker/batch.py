@@ -19,8 +19,8 @@ from rotowalk_worker.warming import warm_up
 Lane = tuple[JobKind, ...]
 
 LANES: dict[str, Lane] = {
-    "files": (JobKind.INGEST, JobKind.EXPORT, JobKind.COPY),
-    "tracking": (JobKind.DOWNLOAD, JobKind.PROPAGATE, JobKind.GRAPH),
+    "files": (JobKind.INGEST, JobKind.PREVIEW, JobKind.EXPORT, JobKind.COPY),
+    "tracking": (JobKind.DOWNLOAD, JobKind.IMPORT, JobKind.PROPAGATE, JobKind.GRAPH),
 }
 """An upload or an export never waits behind tracking. Within a lane, earlier kinds go first."""
 

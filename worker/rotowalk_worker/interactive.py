@@ -6,17 +6,16 @@ import os
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Protocol
 
 from rotowalk.arrays import Image
 from rotowalk.engines import DEFAULT_ENGINE, create_engine, fetching, is_fetched
 from rotowalk.engines.engine import Engine
-from rotowalk.errors import RotowalkError
+from rotowalk.errors import RotowalkError, WorkerFailed, error_for
 from rotowalk.store import copies
-from rotowalk.store.errors import WorkerFailed
 from rotowalk.store.prompts import load_prompt
 from rotowalk.store.questions import (
     AnyQuestion,
@@ -62,11 +61,22 @@ class OpenVideo:
         with ExitStack() as stack:
             lease = post.store.settings.lease_seconds
             self._path = stack.enter_context(
-                sources.upload(post, video_id, lambda: post.allow(lease))
+                sources.located(post, video_id, lambda: post.allow(lease))
             )
             self._video, self._copy = self._open()
             self._stack = stack.pop_all()
-        self.used = time.monotonic()
+        self.used, self._seen = time.monotonic(), self._status()
+
+    @property
+    def is_current(self) -> bool:
+        """A video that was added in place can change under its decoder."""
+        return self._status() == self._seen
+
+    def _status(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = self._path.stat()
+            return status.st_size, status.st_mtime_ns
+        return None
 
     def answer(self, question: Question) -> bytes:
         self.used = time.monotonic()
@@ -128,15 +138,7 @@ def read_reply(reply: bytes) -> bytes:
     """The answer in a reply, or else the error in it is raised."""
     if reply.startswith(_ANSWER):
         return reply[1:]
-    code, message = json.loads(reply[1:])
-    kinds = {kind.code: kind for kind in _family(RotowalkError)}
-    raise kinds.get(code, WorkerFailed)(message)
-
-
-def _family(kind: type[RotowalkError]) -> Iterator[type[RotowalkError]]:
-    yield kind
-    for child in kind.__subclasses__():
-        yield from _family(child)
+    raise error_for(*json.loads(reply[1:]))
 
 
 def _attend_line(post: Post, topic: Topic, line: Line) -> None:
@@ -159,6 +161,8 @@ def _attend_line(post: Post, topic: Topic, line: Line) -> None:
 
 def _reply(post: Post, opened: dict[str, OpenVideo], question: Question) -> bytes:
     try:
+        if question.video_id in opened and not opened[question.video_id].is_current:
+            opened.pop(question.video_id).close()
         if question.video_id not in opened:
             opened[question.video_id] = OpenVideo(post, question.video_id)
         return _ANSWER + opened[question.video_id].answer(question)

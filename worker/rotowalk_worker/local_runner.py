@@ -9,8 +9,8 @@ from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
+from rotowalk.errors import NoWorker
 from rotowalk.store import jobs, videos
-from rotowalk.store.errors import NoWorker
 from rotowalk.store.questions import Question, Runner, Topic
 from rotowalk.store.store import Store
 from rotowalk_worker import batch, interactive

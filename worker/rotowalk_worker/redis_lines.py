@@ -8,7 +8,7 @@ from typing import Any
 
 from redis import Redis, RedisError
 
-from rotowalk.store.errors import NoWorker
+from rotowalk.errors import NoWorker
 from rotowalk.store.questions import Question, Topic
 from rotowalk_worker.interactive import read_reply
 

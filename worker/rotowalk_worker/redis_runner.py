@@ -11,9 +11,9 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue, SimpleWorker
 
+from rotowalk.errors import CannotStart
 from rotowalk.store import jobs
 from rotowalk.store.chores import repeating
-from rotowalk.store.errors import CannotStart
 from rotowalk.store.questions import Runner, Topic
 from rotowalk.store.states import JobKind
 from rotowalk.store.store import Store

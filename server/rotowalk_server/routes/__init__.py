@@ -11,3 +11,6 @@ def binary(*media_types: str) -> dict[str, Any]:
     """How OpenAPI describes a body that is a file."""
     schema = {"schema": {"type": "string", "format": "binary"}}
     return {"content": dict.fromkeys(media_types, schema)}
+
+
+FILE_BODY = {"requestBody": binary("application/octet-stream")}

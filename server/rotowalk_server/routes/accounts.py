@@ -3,7 +3,8 @@ from fastapi import APIRouter, Request, Response
 from rotowalk.store import accounts
 from rotowalk_server.context import Caller, TheStore
 from rotowalk_server.gate import cookie_name
-from rotowalk_server.schemas import SignIn, User
+from rotowalk_server.schemas.accounts import Project, SignIn, User
+from rotowalk_server.schemas.base import Items
 
 open_router = APIRouter(prefix="/auth", tags=["accounts"])
 router = APIRouter(tags=["accounts"])
@@ -35,3 +36,9 @@ def sign_out(request: Request, response: Response, store: TheStore) -> None:
 @router.get("/me")
 def get_me(user: Caller) -> User:
     return User.model_validate(user)
+
+
+@router.get("/projects")
+def list_projects(user: Caller, store: TheStore) -> Items[Project]:
+    with store.reading() as db:
+        return Items(items=[Project.model_validate(accounts.project(db, user.id, None))])

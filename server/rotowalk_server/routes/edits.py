@@ -15,15 +15,9 @@ from rotowalk_server.context import TheStore
 from rotowalk_server.editor import TheEditor
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import binary
-from rotowalk_server.schemas import (
-    Clicks,
-    Items,
-    Keyframe,
-    ObjectNumber,
-    Place,
-    Session,
-    SessionSettings,
-)
+from rotowalk_server.schemas.base import Items, ObjectNumber
+from rotowalk_server.schemas.edits import Clicks, Keyframe, Place
+from rotowalk_server.schemas.sessions import Session, SessionSettings
 
 MAX_MASK_BYTES = 64 * 10**6
 

@@ -12,12 +12,10 @@ from rotowalk.store.guidance import Guidance
 from rotowalk.store.store import Store
 from rotowalk_server.context import TheStore, unchanged
 from rotowalk_server.routes import NOT_MODIFIED
-from rotowalk_server.schemas import (
-    FrameNumber,
+from rotowalk_server.schemas.base import FrameNumber, Items, ObjectNumber
+from rotowalk_server.schemas.guidance import (
     FrameQualities,
-    Items,
     Lane,
-    ObjectNumber,
     ObjectSummary,
     Quality,
     QueuedSuggestion,

@@ -1,19 +1,15 @@
-import re
 from contextlib import suppress
-from pathlib import PurePosixPath
-from urllib.parse import quote
 
 from fastapi import APIRouter
-from fastapi.responses import StreamingResponse
 
 from rotowalk.engines import ENGINES
 from rotowalk.errors import NoKeyframe
-from rotowalk.formats import FORMATS, find_format
-from rotowalk.store import appraisals, exports, jobs, propagations, sessions, videos
+from rotowalk.store import appraisals, jobs, propagations, sessions
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
-from rotowalk_server.routes import binary
-from rotowalk_server.schemas import Engine, Format, Items, Job, NewExport, Page, Propagation
+from rotowalk_server.schemas.base import Items, Page
+from rotowalk_server.schemas.edits import Propagation
+from rotowalk_server.schemas.jobs import Engine, Job
 
 router = APIRouter(tags=["jobs"])
 
@@ -56,21 +52,6 @@ def list_engines() -> Items[Engine]:
     )
 
 
-@router.get("/formats")
-def list_formats() -> Items[Format]:
-    return Items(items=[Format.model_validate(entry) for entry in FORMATS.values()])
-
-
-@router.post("/sessions/{session_id}/exports", status_code=202)
-def export(session_id: str, body: NewExport, writer: TheWriter) -> Job:
-    """Export the session as it is now. Every object must be tracked through all its frames."""
-
-    def request(db: Transaction) -> str:
-        return exports.request(db, sessions.get(db, session_id, lock=True), body.format).id
-
-    return get_job(writer.once(request, body), writer.store)
-
-
 @router.get("/jobs")
 def list_jobs(
     store: TheStore, paging: ThePaging, video_id: str | None = None, session_id: str | None = None
@@ -93,27 +74,3 @@ def cancel_job(job_id: str, store: TheStore) -> Job:
         job = jobs.get(db, job_id, lock=True)
         jobs.cancel(db, job)
     return Job.model_validate(job)
-
-
-@router.get(
-    "/jobs/{job_id}/result",
-    response_class=StreamingResponse,
-    responses={200: binary(*(entry.media_type for entry in FORMATS.values()))},
-)
-def get_result(job_id: str, store: TheStore) -> StreamingResponse:
-    """An export's file, or a zip where the format is a folder."""
-    with store.reading() as db:
-        job = jobs.get(db, job_id)
-        key, video = exports.result(db, job), videos.get(db, job.video_id)
-    form = find_format(job.format or "")
-    size, pieces = store.blobs.get(key)
-    name = f"{PurePosixPath(video.name).stem[:100]}-{form.name}{form.suffix or '.zip'}"
-    headers = {"Content-Length": str(size), "Content-Disposition": _attachment(name)}
-    return StreamingResponse(pieces, media_type=form.media_type, headers=headers)
-
-
-def _attachment(name: str) -> str:
-    """RFC 6266: a plain name for simple clients, and the full one for browsers."""
-    name = re.sub(r'[\\/:*?"<>|]', "_", name).lstrip(".-")
-    plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)
-    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

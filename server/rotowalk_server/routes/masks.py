@@ -6,23 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from rotowalk import ranges
-from rotowalk.errors import BadInput
+from rotowalk.errors import BadInput, NotFound
 from rotowalk.formats.mask_png import write_labels
-from rotowalk.planner.composing import visible
 from rotowalk.store import layers, paths, sessions, videos
-from rotowalk.store.errors import NotFound
 from rotowalk.store.layers import Layers
 from rotowalk_server.context import TheStore, unchanged
 from rotowalk_server.routes import NOT_MODIFIED, binary
-from rotowalk_server.schemas import (
-    FrameMasks,
-    FrameNumber,
-    Heat,
-    Items,
-    ObjectMask,
-    ObjectNumber,
-    Path,
-)
+from rotowalk_server.schemas.base import FrameNumber, Items, ObjectNumber
+from rotowalk_server.schemas.masks import FrameMasks, Heat, ObjectMask, Path
 
 MOST_FRAMES = 256
 
@@ -105,7 +96,7 @@ def _as_runs(found: Layers, with_heat: bool) -> FrameMasks:
     listed = {k: Heat(box=box, levels=levels.tolist()) for k, (box, levels) in heats.items()}
     masks = [
         ObjectMask(object=k, box=mask.box, runs=mask.runs(), heat=listed.get(k))
-        for k, mask in sorted(visible(found.stacked()).items())
+        for k, (mask, *_) in found.shown().items()
         if mask
     ]
     return FrameMasks(frame=found.frame, masks=masks)

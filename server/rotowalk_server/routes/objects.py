@@ -4,16 +4,9 @@ from fastapi import APIRouter
 
 from rotowalk.store import edits, identities, range_edits
 from rotowalk_server.editor import TheEditor
-from rotowalk_server.schemas import (
-    Attribute,
-    Description,
-    ObjectNumber,
-    Partner,
-    Session,
-    Split,
-    Stretch,
-    Swap,
-)
+from rotowalk_server.schemas.base import ObjectNumber
+from rotowalk_server.schemas.edits import Attribute, Description, Partner, Split, Stretch, Swap
+from rotowalk_server.schemas.sessions import Session
 
 router = APIRouter(prefix="/sessions/{session_id}/objects/{number}", tags=["objects"])
 

@@ -3,7 +3,8 @@ from fastapi import APIRouter, Response
 from rotowalk.store import sessions, trash
 from rotowalk.store.database import Transaction
 from rotowalk_server.context import ThePaging, TheStore, TheWriter
-from rotowalk_server.schemas import NewSession, Page, Session
+from rotowalk_server.schemas.base import Page
+from rotowalk_server.schemas.sessions import NewSession, Session
 
 router = APIRouter(prefix="/sessions", tags=["sessions"])
 

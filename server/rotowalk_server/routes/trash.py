@@ -4,7 +4,8 @@ from fastapi import APIRouter, Query
 
 from rotowalk.store import trash
 from rotowalk_server.context import TheStore
-from rotowalk_server.schemas import Items, Trashed
+from rotowalk_server.schemas.base import Items
+from rotowalk_server.schemas.videos import Trashed
 
 router = APIRouter(prefix="/trash", tags=["trash"])
 

@@ -1,4 +1,3 @@
-import zlib
 from collections.abc import AsyncIterator, Sequence
 from typing import Annotated
 
@@ -6,38 +5,47 @@ import anyio
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 
-from rotowalk.errors import BadVideo
-from rotowalk.store import accounts, appraisals, blobs, trash, videos
-from rotowalk.store.chores import repeating
+from rotowalk.attributes import PLAIN_TEXT
+from rotowalk.errors import BadInput
+from rotowalk.store import appraisals, blobs, places, trash, videos
 from rotowalk.store.database import Transaction
 from rotowalk.store.store import Store
 from rotowalk.store.tables import VideoRow, new_id
 from rotowalk.video.demo import DEMO_CLIP
-from rotowalk_server.context import ThePaging, TheStore, TheWriter, Writer
-from rotowalk_server.gate import allow_body
-from rotowalk_server.routes import binary
-from rotowalk_server.schemas import Name, Naming, Page, Video
+from rotowalk_server.context import ThePaging, TheProject, TheStore, TheWriter, Writer
+from rotowalk_server.receiving import body_of, receive
+from rotowalk_server.routes import FILE_BODY
+from rotowalk_server.schemas.base import Name, Page
+from rotowalk_server.schemas.videos import InPlace, Video, VideoChange
 
 router = APIRouter(prefix="/videos", tags=["videos"])
 
 
-@router.post("", status_code=201, openapi_extra={"requestBody": binary("application/octet-stream")})
+@router.post("", status_code=201, openapi_extra=FILE_BODY)
 async def upload_video(
-    request: Request, writer: TheWriter, name: Name = "video", project_id: str | None = None
+    request: Request, writer: TheWriter, project_id: TheProject, name: Name = "video"
 ) -> Video:
     """The body is a video file or a zip of images. A worker then reads it."""
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise BadVideo("the body is a form: send the file itself, as `curl -X POST -T FILE` does")
-    allow_body(request, writer.store.settings.max_bytes)
-    return await _receive(writer, request.stream(), name, project_id)
+    return await _receive(writer, body_of(request, writer), name, project_id)
 
 
 @router.post("/demo", status_code=201)
-async def add_demo_video(writer: TheWriter) -> Video:
+async def add_demo_video(writer: TheWriter, project_id: TheProject) -> Video:
     async def clip() -> AsyncIterator[bytes]:
         yield await anyio.Path(DEMO_CLIP).read_bytes()
 
-    return await _receive(writer, clip(), DEMO_CLIP.name, None)
+    return await _receive(writer, clip(), DEMO_CLIP.name, project_id)
+
+
+@router.post("/in-place", status_code=201)
+def add_video_in_place(body: InPlace, writer: TheWriter, project_id: TheProject) -> Video:
+    """A video, or a folder or zip of images, in a folder that the server allows."""
+    path = places.allowed(writer.store.settings, body.path)
+
+    def create(db: Transaction) -> str:
+        return videos.create(db, new_id(), project_id, body.name or path.name, str(path)).id
+
+    return get_video(writer.once(create, body), writer.store)
 
 
 @router.get("")
@@ -46,7 +54,7 @@ def list_videos(
     paging: ThePaging,
     q: Annotated[
         str,
-        Query(max_length=255, pattern=r"^\P{Cc}*$", description="Words that the name must hold."),
+        Query(max_length=255, pattern=PLAIN_TEXT, description="Words that the name must hold."),
     ] = "",
 ) -> Page[Video]:
     with store.reading() as db:
@@ -62,9 +70,16 @@ def get_video(video_id: str, store: TheStore) -> Video:
 
 
 @router.patch("/{video_id}")
-def rename_video(video_id: str, body: Naming, store: TheStore) -> Video:
+def change_video(video_id: str, body: VideoChange, store: TheStore) -> Video:
+    """Rename it, or say where one that was added in place has moved."""
     with store.writing() as db:
-        videos.rename(videos.get(db, video_id), body.name)
+        video = videos.get(db, video_id)
+        videos.rename(video, body.name or video.name)
+        if body.path and not video.path:
+            raise BadInput("this video was uploaded, so it has no path")
+        if body.path:
+            video.path = str(places.allowed(store.settings, body.path))
+            video.stamp = video.stamp and f"{video.stamp.split()[0]} unseen"
     return get_video(video_id, store)
 
 
@@ -85,38 +100,10 @@ def _with_work(store: Store, rows: Sequence[VideoRow]) -> list[Video]:
 
 
 async def _receive(
-    writer: Writer, pieces: AsyncIterator[bytes], name: str, project_id: str | None
+    writer: Writer, pieces: AsyncIterator[bytes], name: str, project_id: str
 ) -> Video:
-    """Stream a file into storage. If that breaks off, or was a repeat, nothing of it stays."""
-    store, reserved, size, checksum = writer.store, new_id(), 0, 0
+    def create(db: Transaction, video_id: str) -> str:
+        return videos.create(db, video_id, project_id, name).id
 
-    def find_project() -> str:
-        with store.reading() as db:
-            return accounts.project(db, writer.user_id, project_id).id
-
-    def reserve() -> None:
-        with store.writing() as db:
-            videos.reserve(db, reserved)
-
-    async def measured() -> AsyncIterator[bytes]:
-        nonlocal size, checksum
-        async for piece in pieces:
-            size, checksum = size + len(piece), zlib.crc32(piece, checksum)
-            yield piece
-
-    def create(db: Transaction) -> str:
-        if not size:
-            raise BadVideo("the file is empty: send the video as the body of the request")
-        return videos.create(db, reserved, project, name).id
-
-    project = await to_thread.run_sync(find_project)
-    await to_thread.run_sync(reserve)
-    video_id, key = None, blobs.video_key(reserved)
-    try:
-        with repeating(reserve, videos.UPLOAD_SECONDS / 4):
-            await store.blobs.receive(key, measured())
-        video_id = await to_thread.run_sync(writer.once, create, (size, checksum))
-    finally:
-        if video_id != reserved:
-            await to_thread.run_sync(store.blobs.delete, key)
-    return await to_thread.run_sync(get_video, video_id, store)
+    video_id = await receive(writer, pieces, blobs.video_key, create)
+    return await to_thread.run_sync(get_video, video_id, writer.store)

@@ -3,8 +3,8 @@
 import { sentence } from "./ui/wording.js";
 
 /** @import { Engine, Format, Job, Prompt, Session, Settings } from "./schemas.js" */
-/** @import { PackedMask, Path, Quality, Span, Suggestion } from "./schemas.js" */
-/** @import { Timeline, Traits, Trashed, Video } from "./schemas.js" */
+/** @import { PackedMask, Path, Project, Quality, ServerFile, Span, Suggestion } from "./schemas.js" */
+/** @import { Timeline, Traits, Transfer, Trashed, Video } from "./schemas.js" */
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
@@ -73,6 +73,8 @@ export const signIn = (code) => request("POST", "/auth/sign-in", { code });
 export const signOut = () => request("POST", "/auth/sign-out");
 /** @type {() => Promise<{name: string}>} */
 export const me = () => json("GET", "/me");
+/** @type {() => Promise<Project[]>} */
+export const projects = () => items("/projects");
 
 /** @param {Record<string, string | number | boolean | null | undefined>} parameters */
 const query = (parameters) =>
@@ -91,8 +93,8 @@ export const videos = (q, limit, cursor) => json("GET", `/videos?${query({ q, li
 export const renameVideo = (id, name) => request("PATCH", `/videos/${id}`, { name });
 /** @type {(id: string) => Promise<Video>} */
 export const video = (id) => json("GET", `/videos/${id}`);
-/** @type {() => Promise<Video>} */
-export const addDemo = () => json("POST", "/videos/demo");
+/** @type {(project: string) => Promise<Video>} */
+export const addDemo = (project) => json("POST", `/videos/demo?project_id=${project}`);
 /** @param {string} id */
 export const deleteVideo = (id) => request("DELETE", `/videos/${id}`);
 /** @param {string} id */
@@ -126,29 +128,41 @@ export const restore = (id) => request("POST", `/trash/${id}/restore`);
 /** @param {string} id */
 export const destroy = (id) => request("DELETE", `/trash/${id}`);
 
+/** @type {(project: string, name: string, size: number, fingerprint: string) => Promise<Transfer>} */
+export const beginUpload = (project, name, size, fingerprint) =>
+  json("POST", `/uploads?project_id=${project}`, { name, size, fingerprint });
+/** @param {string} id */
+export const abandonUpload = (id) => request("DELETE", `/uploads/${id}`);
+
 /**
  * Uses XMLHttpRequest, because fetch does not report how much has been sent.
- * @param {File} file
- * @param {(sent: number) => void} onProgress In bytes.
+ * @param {Transfer} upload @param {Blob} file
+ * @param {(sent: number) => void} onProgress In bytes of the whole file.
  * @param {AbortSignal} signal
- * @returns {Promise<Video | null>} null when cancelled.
+ * @returns {Promise<Transfer>} As it was, when cancelled.
  */
-export function upload(file, onProgress, signal) {
+export function sendPart(upload, file, onProgress, signal) {
+  const { id, received, part_size: size } = upload;
   return new Promise((resolve, reject) => {
     const transfer = new XMLHttpRequest();
-    transfer.open("POST", `${ROOT}/videos?${query({ name: file.name })}`);
-    transfer.upload.onprogress = (event) => onProgress(event.loaded);
+    transfer.open("PUT", `${ROOT}/uploads/${id}?offset=${received}`);
+    transfer.upload.onprogress = (event) => onProgress(received + event.loaded);
     transfer.onload = () =>
-      transfer.status === 201
+      transfer.status === 200
         ? resolve(JSON.parse(transfer.responseText))
         : reject(refusal(transfer.status, transfer.responseText));
-    transfer.onerror = () =>
-      reject(new ApiError(0, "The upload broke off. Check the file and the connection."));
-    transfer.onabort = () => resolve(null);
+    transfer.onerror = () => reject(new ApiError(0, UNREACHABLE));
+    transfer.onabort = () => resolve(upload);
     signal.onabort = () => transfer.abort();
-    transfer.send(file);
+    transfer.send(file.slice(received, received + size));
   });
 }
+
+/** @type {(path: string | null) => Promise<ServerFile[]>} */
+export const files = (path) => items(`/files?${query({ path })}`);
+/** @type {(project: string, path: string) => Promise<Video>} */
+export const addInPlace = (project, path) =>
+  json("POST", `/videos/in-place?project_id=${project}`, { path });
 
 /** @type {(videoId: string) => Promise<Session[]>} */
 export const sessions = (videoId) => items(`/sessions?video_id=${videoId}`);
@@ -202,6 +216,8 @@ export const putPrompt = (frame, prompt) => write("POST", "/prompts", { frame, .
 /** @param {number} frame @param {number} object @param {Blob} png */
 export const putKeyframe = (frame, object, png) =>
   write("PUT", `/keyframes/${frame}?object=${object}`, png);
+/** @param {number} frame @param {Blob} png Of any objects. */
+export const putKeyframes = (frame, png) => write("PUT", `/keyframes/${frame}`, png);
 /** @param {number} frame @param {number} object */
 export const deleteKeyframe = (frame, object) =>
   write("DELETE", `/keyframes/${frame}?object=${object}`);
@@ -242,8 +258,13 @@ export const propagateAll = () => json("POST", "/propagate");
 export const engines = () => items("/engines");
 /** @type {() => Promise<Format[]>} */
 export const formats = () => items("/formats");
-/** @type {(id: string, format: string) => Promise<Job>} */
-export const addExport = (id, format) => json("POST", `/sessions/${id}/exports`, { format });
+/** @type {(id: string, options: object) => Promise<Job>} */
+export const exportSession = (id, options) => json("POST", `/sessions/${id}/exports`, options);
+/** @type {(id: string, options: object) => Promise<Job>} */
+export const exportProject = (id, options) => json("POST", `/projects/${id}/exports`, options);
+/** @type {(id: string, file: Blob, options: Parameters<typeof query>[0]) => Promise<Job>} */
+export const addImport = (id, file, options) =>
+  json("POST", `/sessions/${id}/imports?${query(options)}`, file);
 /** @type {(id: string) => Promise<Job>} */
 export const job = (id) => json("GET", `/jobs/${id}`);
 /** @param {string} id */

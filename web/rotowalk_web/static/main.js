@@ -10,7 +10,7 @@ import { ObstacleDialog } from "./saving/obstacle-dialog.js";
 import { keepPreferences } from "./preferences.js";
 import { LIBRARY, currentRoute, rewrite, sessionLink } from "./route.js";
 import { resumeEdits } from "./saving/edit-queue.js";
-import { state } from "./store.js";
+import { state, update } from "./store.js";
 import { el } from "./ui/dom.js";
 import { problemPage, signedOutPage } from "./ui/message-pages.js";
 import { Notices, complain } from "./ui/notices.js";
@@ -24,6 +24,7 @@ async function pageFor(route) {
     // A link that is used up does no harm to someone who is signed in: the next request decides.
     await api.signIn(route.code).catch(() => {});
   }
+  update({ projects: await api.projects() });
   if (route.page === "trash") return new TrashPage(await api.me());
   if (route.page !== "video" && route.page !== "session") return new LibraryPage(await api.me());
 

@@ -37,7 +37,21 @@
  * @property {number} done
  * @property {number} total
  * @property {string | null} error
+ * @property {Report | null} report
  */
+
+/**
+ * @typedef {object} Report
+ * @property {string | null} format
+ * @property {{name: string, category: string | null, masks: number, boxes: number,
+ *   absent: Span[]}[]} objects
+ * @property {string[]} notes
+ * @property {Record<string, string>} left_out
+ */
+
+/** @typedef {{id: string, name: string}} Project */
+/** @typedef {{id: string, size: number, received: number, part_size: number}} Transfer */
+/** @typedef {{name: string, path: string, folder: boolean, size: number | null}} ServerFile */
 
 /**
  * @typedef {object} Session
@@ -87,7 +101,7 @@
 /** @typedef {Stretches & {number: number, doubt: (number | null)[]}} Lane */
 /** @typedef {{masks: number, quality: number | null, poor: number, untracked: number}} Quality */
 /** @typedef {{start: number, stop: number, objects: Lane[]}} Timeline */
-/** @typedef {{name: string, description: string}} Format */
+/** @typedef {{name: string, description: string, trains: boolean}} Format */
 /** @typedef {{name: string, description: string}} Engine */
 
 /**

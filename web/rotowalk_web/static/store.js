@@ -1,6 +1,6 @@
 /** @file The page's state. Actions call `update`, and whatever shows the state calls `watch`. */
 
-/** @import { Quality, Session, Span, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Project, Quality, Session, Span, Suggestion, Timeline, Video } from "./schemas.js" */
 /** @import { Edit, Mark, Obstacle } from "./saving/edit-queue.js" */
 /** @import { Shown } from "./editor/frames.js" */
 /** @import { Upload } from "./library/uploads.js" */
@@ -11,6 +11,8 @@
 /**
  * @typedef {object} AppState
  * @property {Notice[]} notices
+ * @property {Project[]} projects
+ * @property {string | null} projectId The one last chosen.
  * @property {Video[] | null} videos The library, once it has been listed.
  * @property {string | null} moreVideos The cursor of its next page.
  * @property {string} search
@@ -94,12 +96,14 @@ export const PREFERENCES = {
   protect: false,
   opacity: 0.4,
   outlineOnly: false,
+  projectId: /** @type {string | null} */ (null),
   newQuality: /** @type {string | null} */ (null),
 };
 
 /** @type {Readonly<State>} */
 export const state = {
   notices: [],
+  projects: [],
   videos: null,
   moreVideos: null,
   search: "",
@@ -162,6 +166,10 @@ export async function until(keys, holds) {
   await new Promise((resolve) => watch(keys, () => holds() && resolve(null), waiting.signal));
   waiting.abort();
 }
+
+/** The one whose library is shown, for code that runs only where there is one. */
+export const project = () =>
+  state.projects.find(({ id }) => id === state.projectId) ?? state.projects[0];
 
 /** The video and the session, for code that runs only inside the editor. */
 export function opened() {

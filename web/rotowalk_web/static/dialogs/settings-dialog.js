@@ -8,6 +8,7 @@ import { opened, state, update } from "../store.js";
 import { choice } from "../ui/choice.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, div, el } from "../ui/dom.js";
+import { numberField } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { sentence } from "../ui/wording.js";
 
@@ -32,15 +33,8 @@ const radio = (name, value, chosen) => ({ type: "radio", name, value, checked: v
  * @param {string} label @param {string} name @param {number} value
  * @param {number} least @param {number} most
  */
-function numberField(label, name, value, least, most) {
-  const limits = { min: String(least), max: String(most), required: true };
-  return el(
-    "label",
-    {},
-    label,
-    el("input", { type: "number", name, value: String(value), ...limits }),
-  );
-}
+const frameField = (label, name, value, least, most) =>
+  numberField(label, name, least, { value: String(value), max: String(most), required: true });
 
 export async function openSettings() {
   const { id } = opened().session;
@@ -68,9 +62,9 @@ export async function openSettings() {
       "Frames",
       div(
         "numbers",
-        numberField("First", "start", session.start, 0, end),
-        numberField("Last", "last", last, 0, end),
-        numberField("Every", "step", session.step, 1, Math.max(1, end)),
+        frameField("First", "start", session.start, 0, end),
+        frameField("Last", "last", last, 0, end),
+        frameField("Every", "step", session.step, 1, Math.max(1, end)),
       ),
     ),
     el(

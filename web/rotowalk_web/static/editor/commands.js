@@ -3,6 +3,7 @@
 import { openNeighbour } from "../library/videos.js";
 import { openExport } from "../dialogs/export-dialog.js";
 import { openHelp } from "../dialogs/help-dialog.js";
+import { openImport } from "../dialogs/import-dialog.js";
 import { openSettings } from "../dialogs/settings-dialog.js";
 import { cancelDrag, nudgePointer, pressByKey } from "../stage/pointer.js";
 import { fit, zoom } from "../stage/view.js";
@@ -187,6 +188,7 @@ export const WORK = {
     icon: "close",
     enabled: () => suggestionHere() !== null,
   }),
+  import: command("Import", ["Ctrl+I"], openImport, { icon: "upload", enabled: hasPicture }),
   export: command("Export", ["Ctrl+E"], openExport, { icon: "download", enabled: hasMarks }),
 };
 

@@ -23,7 +23,7 @@ export function framesToTrack() {
 
 /**
  * Track from every edit made so far.
- * @param {import("../schemas.js").Span | null} frames All of them, if null.
+ * @param {[start: number, stop?: number] | null} frames All of them, if null.
  */
 export async function track(frames) {
   const { id } = opened().session;

@@ -77,15 +77,16 @@ export function videoCard(first) {
 }
 
 /** @param {Upload} upload */
-export function uploadCard({ file, cancel }) {
-  const bar = el("progress", { ariaLabel: `Uploading ${file.name}` });
-  const stop = iconButton("close", `Cancel uploading ${file.name}`, () => cancel.abort());
-  const { node, detail } = card(div("cover", icon("upload"), bar), span("", file.name), stop);
+export function uploadCard({ name, cancel }) {
+  const bar = el("progress", { ariaLabel: `Uploading ${name}` });
+  const stop = iconButton("close", `Cancel uploading ${name}`, () => cancel.abort());
+  const { node, detail } = card(div("cover", icon("upload"), bar), span("", name), stop);
 
   /** @param {Upload} upload */
-  function show({ sent }) {
-    bar.value = sent && sent / file.size;
-    setText(detail, sent ? `Uploading… ${percent(bar.value)}` : "Waiting to upload");
+  function show({ done, away }) {
+    bar.value = done;
+    const going = done ? `Uploading… ${percent(done)}` : "Waiting to upload";
+    setText(detail, away ? "The connection is lost. It goes on when that is back." : going);
   }
   return { node, show };
 }

@@ -1,5 +1,8 @@
 /** @file The list of videos, and the place to drop new ones. */
 
+import * as api from "../api.js";
+import { openProjectExport } from "../dialogs/export-dialog.js";
+import { openFolders } from "../dialogs/folder-dialog.js";
 import { reviewAll } from "../editor/review.js";
 import { poll } from "../polling.js";
 import { LIBRARY } from "../route.js";
@@ -9,7 +12,7 @@ import { icon } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
 import { uploadCard, videoCard } from "./cards.js";
 import { header } from "./header.js";
-import { uploadVideos } from "./uploads.js";
+import { uploadDropped, uploadVideos } from "./uploads.js";
 import { listMore, listed, openDemo, refreshVideos, searchVideos, trackAll } from "./videos.js";
 
 const BUSY_MS = 700;
@@ -32,7 +35,7 @@ const welcome = (choose) =>
       button("button primary", choose, "Choose a video"),
       button("button", openDemo, icon("play"), "Try the demo clip"),
     ),
-    el("small", {}, "MP4, MOV, AVI, MKV, WebM, GIF, or a zip of images"),
+    el("small", {}, "MP4, MOV, AVI, MKV, WebM, GIF, or a folder or zip of images"),
   );
 
 export class LibraryPage extends Panel {
@@ -62,12 +65,16 @@ export class LibraryPage extends Panel {
     const track = button("button", trackAll, icon("track"), "Track all");
     const review = button("button", reviewAll, icon("spot"), "Review all");
     const add = button("button", choose, icon("plus"), "Add videos");
+    const fromServer = button("button quiet", openFolders, "Add from the server");
+    fromServer.hidden = true;
+    api.files(null).then(({ length }) => (fromServer.hidden = !length));
     const actions = div(
       "row",
       el("label", { className: "search" }, icon("search"), search),
       add,
       track,
       review,
+      button("button", openProjectExport, icon("download"), "Export all"),
     );
     const uploads = el("ul", { ariaLabel: "Uploads" });
     const videos = el("ul", { ariaLabel: "Videos" });
@@ -79,7 +86,7 @@ export class LibraryPage extends Panel {
       el(
         "main",
         {},
-        div("row heading", el("h1", { className: "grow" }, "Videos"), actions, picker),
+        div("row heading", el("h1", { className: "grow" }, "Videos"), fromServer, actions, picker),
         empty,
         note,
         div("cards", uploads, videos),
@@ -124,7 +131,7 @@ export class LibraryPage extends Panel {
     });
     this.addEventListener("drop", (event) => {
       this.classList.remove("dropping");
-      uploadVideos([...(event.dataTransfer?.files ?? [])]);
+      if (event.dataTransfer) uploadDropped(event.dataTransfer);
     });
   }
 }

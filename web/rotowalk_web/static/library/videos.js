@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { LIBRARY, videoLink } from "../route.js";
 import { allSaved } from "../saving/edit-queue.js";
-import { opened, state, until, update } from "../store.js";
+import { opened, project, state, until, update } from "../store.js";
 import { inform } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 
@@ -68,7 +68,7 @@ export async function openNeighbour(direction) {
 }
 
 export async function openDemo() {
-  location.hash = videoLink((await api.addDemo()).id);
+  location.hash = videoLink((await api.addDemo(project().id)).id);
 }
 
 /** @param {Video} video @param {string} name */

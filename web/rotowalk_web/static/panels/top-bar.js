@@ -85,7 +85,13 @@ export class TopBar extends Panel {
       setText(text, job.done ? `Tracking ${percent(bar.value)}` : waiting);
     };
     watch(["session", "timeline", "video"], show, this.signal);
-    return [estimate, progress, commandButton(WORK.settings, this.signal), start, finish];
+    return [
+      estimate,
+      progress,
+      ...[WORK.import, WORK.settings].map((each) => commandButton(each, this.signal)),
+      start,
+      finish,
+    ];
   }
 }
 

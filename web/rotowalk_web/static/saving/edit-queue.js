@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { adopt, syncSoon } from "../editor/session.js";
-import { sleep } from "../polling.js";
+import { insist } from "../polling.js";
 import { frameSize, opened, state, until, update } from "../store.js";
 import { complain } from "../ui/notices.js";
 import { followUp } from "./follow-up.js";
@@ -39,24 +39,12 @@ import { writeOf } from "./writes.js";
  *   | {kind: "conflict" | "fault", message: string, decide: (keep: boolean) => void}} Obstacle
  */
 
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 5000;
-
 /** crypto.randomUUID exists only on HTTPS and localhost. */
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** @template Answer @param {() => Answer | Promise<Answer>} ask @returns {Promise<Answer>} */
-async function persistently(ask) {
-  for (let pause = FIRST_RETRY_MS; ; pause = Math.min(2 * pause, LONGEST_RETRY_MS)) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (!(error instanceof api.ApiError && error.passing)) throw error;
-      update({ obstacle: { kind: "away", message: error.message } });
-      await sleep(pause);
-    }
-  }
-}
+const persistently = (ask) =>
+  insist(ask, ({ message }) => update({ obstacle: { kind: "away", message } }));
 
 /** @param {"conflict" | "fault"} kind @param {string} message @returns {Promise<boolean>} */
 async function personKeeps(kind, message) {

@@ -40,3 +40,21 @@ export function setChoices(menu, choices) {
   for (const option of options) option.selected = option.value === chosen;
   menu.replaceChildren(...options);
 }
+
+/** @param {string} label @param {Partial<HTMLInputElement>} input */
+export const labelled = (label, input) =>
+  el("label", { className: "field" }, label, el("input", input));
+
+/** @param {string} label @param {string} name @param {number} least @param {Partial<HTMLInputElement>} more */
+export const numberField = (label, name, least, more) =>
+  labelled(label, { type: "number", name, min: String(least), ...more });
+
+/** @param {string} label @param {Partial<HTMLInputElement>} input */
+export const checkbox = (label, input) =>
+  el("label", { className: "row" }, el("input", { type: "checkbox", ...input }), label);
+
+/**
+ * What a number field holds, or null if it is empty or hidden.
+ * @param {FormData} data @param {string} name
+ */
+export const numberIn = (data, name) => (data.get(name) ? Number(data.get(name)) : null);

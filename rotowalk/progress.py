@@ -1,19 +1,31 @@
 """Progress on stderr."""
 
+import sys
 from collections.abc import Callable, Iterable
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskID,
+    TextColumn,
+    TimeRemainingColumn,
+)
+
+from rotowalk.engines import fetching
 
 
-def progress_bars() -> Progress:
+def progress_bars(shown: bool = True) -> Progress:
     return Progress(
-        "{task.description:<9}",
+        TextColumn("{task.description:<9}", markup=False),
         BarColumn(),
         MofNCompleteColumn(),
         TimeRemainingColumn(elapsed_when_finished=True),
         console=Console(stderr=True),
         refresh_per_second=4,
+        disable=not shown,
+        redirect_stdout=sys.stdout.isatty(),
     )
 
 
@@ -35,3 +47,8 @@ def follow(bars: Progress, description: str, steps: Iterable[tuple[int, int | No
     show = bar(bars, description)
     for done, total in steps:
         show(done, total)
+
+
+def fetch_model(engine: str, bars: Progress) -> None:
+    megabytes = ((done // 10**6, total // 10**6) for done, total in fetching(engine))
+    follow(bars, "Model, MB", megabytes)

@@ -1,16 +1,16 @@
-"""Reading the INPUT of a command."""
+"""Reading a video once, under a progress bar."""
 
 from pathlib import Path
 
 from rich.progress import Progress
 
-from rotowalk.cli.progress import bar
 from rotowalk.errors import BadVideo
+from rotowalk.progress import bar
 from rotowalk.video.index import VideoIndex
 from rotowalk.video.reading import scan
 
 
-def index_input(path: Path, bars: Progress) -> VideoIndex:
+def index_video(path: Path, bars: Progress) -> VideoIndex:
     show = bar(bars, "Reading")
     try:
         for scanned in scan(path):

@@ -1,0 +1,48 @@
+/** @file Adding videos in place, from the folders that the server allows. */
+
+import * as api from "../api.js";
+import { refreshVideos } from "../library/videos.js";
+import { project } from "../store.js";
+import { button, el, span } from "../ui/dom.js";
+import { formDialog } from "../ui/form-dialog.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { ServerFile } from "../schemas.js" */
+
+const INTRODUCTION =
+  "They are read where they are, and never changed. A folder is one video’s images.";
+
+export async function openFolders() {
+  const list = el("ul", { className: "found files", ariaLabel: "Files" });
+
+  /** @param {string[]} trail The folders that lead to the one shown. */
+  async function show(trail) {
+    /** @param {ServerFile} file */
+    const row = ({ name, path, folder, size }) =>
+      el(
+        "li",
+        { className: "row" },
+        el("input", { type: "checkbox", name: "path", value: path, ariaLabel: `Add ${name}` }),
+        folder ? button("link grow", () => show([...trail, path]), `${name}/`) : span("grow", name),
+        span("muted", size === null ? "" : `${(size / 1e6).toFixed(1)} MB`),
+      );
+    const back = el(
+      "li",
+      {},
+      button("button small", () => show(trail.slice(0, -1)), icon("up"), "Back"),
+    );
+    const rows = (await api.files(trail.at(-1) ?? null)).map(row);
+    list.replaceChildren(...(trail.length ? [back] : []), ...rows);
+  }
+
+  await show([]);
+  formDialog("Add from the server", "Add", [el("p", {}, INTRODUCTION), list], async (task) => {
+    const paths = task.data.getAll("path");
+    if (!paths.length) throw new Error("Tick the videos to add.");
+    for (const [done, path] of paths.entries()) {
+      task.reporter("Adding")(done / paths.length);
+      await api.addInPlace(project().id, String(path));
+    }
+    await refreshVideos();
+  });
+}
