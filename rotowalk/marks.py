@@ -1,6 +1,7 @@
 """Clicks, boxes and masks as a person gives them all at once, to a command, a call or a request."""
 
 import math
+import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -42,7 +43,7 @@ class Marks:
         """From (frame, x, y) and (frame, x0, y0, x1, y1), each with an object at the end or not."""
         spots = (_placed("click", "x, y", each) for each in clicks)
         corners = (_placed("box", "x0, y0, x1, y1", each) for each in boxes)
-        masks = list(masks)
+        masks = [(operator.index(frame), source) for frame, source in masks]
         for _, source in masks:
             if not (isinstance(source, np.ndarray) or Path(source).is_file()):
                 raise BadMask(f"{source}: there is no such file")

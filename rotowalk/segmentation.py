@@ -1,5 +1,6 @@
 """The library's front door: a video and some marks in, masks out, with no server."""
 
+import operator
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
@@ -126,7 +127,7 @@ class Segmentation:
         return ((frame, self[frame]) for frame in self.frames)
 
     def __getitem__(self, frame: int) -> Labels:
-        if frame not in self.frames:
+        if (frame := operator.index(frame)) not in self.frames:
             raise FrameOutOfRange(f"frame {frame} is not among those in {self.frames}")
         return paint(
             ((k, each.mask) for k, each in self._tracking.on(frame).items()), *self.info.size

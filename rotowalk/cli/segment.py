@@ -67,7 +67,12 @@ def segment(
     classes, chosen = dict(map(_class, category or [])), options.parse_frames(frames)
     request = Request(marks, annotations, clip, offset, classes, engine, quality, refine, chosen)
     given = path, annotations, *(file for _, file in marks.masks)
-    _check_outputs(out, report, [each for each in given if isinstance(each, Path)])
+    _check_outputs(
+        out,
+        report,
+        [each for each in given if isinstance(each, Path)],
+        format_name == "davis" and not images,
+    )
 
     with ExitStack() as stack:
         report_draft = report and stack.enter_context(drafted(report))
@@ -90,7 +95,7 @@ def _class(text: str) -> tuple[int, str]:
     return int(number), name.strip()
 
 
-def _check_outputs(out: Path, report: Path | None, inputs: list[Path]) -> None:
+def _check_outputs(out: Path, report: Path | None, inputs: list[Path], is_plain: bool) -> None:
     """Nothing that was given to read may be written over."""
     for source in inputs:
         if out.resolve() == source.resolve():
@@ -99,3 +104,5 @@ def _check_outputs(out: Path, report: Path | None, inputs: list[Path]) -> None:
         return
     if report.is_dir() or report.resolve() in (place.resolve() for place in (out, *inputs)):
         raise BadInput(f"--report cannot be {report}: name a file of its own")
+    if not is_plain and report.resolve().is_relative_to(out.resolve()):
+        raise BadInput(f"--report cannot be inside {out}, which is replaced as a whole")

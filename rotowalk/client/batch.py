@@ -16,7 +16,15 @@ from natsort import natsorted
 from rotowalk.client import packing
 from rotowalk.client.client import Client
 from rotowalk.client.session import Session
-from rotowalk.errors import BadInput, BadVideo, Conflict, JobFailed, NotFound
+from rotowalk.errors import (
+    BadInput,
+    BadVideo,
+    JobFailed,
+    NotFound,
+    RotowalkError,
+    Unauthorized,
+    Unreachable,
+)
 from rotowalk.formats.dataset import unique_stems
 from rotowalk.formats.destination import drafted
 from rotowalk.formats.options import Choices, Options
@@ -78,7 +86,9 @@ class Batch:
                     started.append((item, session))
                 else:
                     yield item, "done before"
-            except (BadInput, Conflict, JobFailed) as error:
+            except Unreachable, Unauthorized:
+                raise
+            except RotowalkError as error:
                 yield item, error
         for item, session in started:
             try:
@@ -87,7 +97,9 @@ class Batch:
                 session.export(item.result, self._options.format, **choices)
                 self._note(item, exported=self._export(item))
                 yield item, "done"
-            except (BadInput, Conflict, JobFailed) as error:
+            except Unreachable, Unauthorized:
+                raise
+            except RotowalkError as error:
                 yield item, error
 
     def _start(self, item: Item) -> Session | None:
@@ -161,7 +173,7 @@ def _is_video(path: Path) -> bool:
     if path.name.startswith("."):
         return False
     if path.is_dir():
-        return any(is_image_name(file.name) for file in path.iterdir())
+        return any(is_image_name(file.name) for file in path.glob("*"))
     return path.suffix.lower() in _VIDEO_SUFFIXES
 
 

@@ -41,10 +41,8 @@ def as_file(source: Path, scratch: Path, images_only: bool = True) -> tuple[Path
 
 def unpack(draft: Path, target: Path) -> None:
     """Turn a downloaded zip into a folder, which may replace only an earlier export."""
-    old = list(target.resolve().iterdir()) if target.is_dir() else []
-    old = [each for each in old if each != draft.parent]
-    if not (old and all(each.is_file() and is_own_mask(each.read_bytes()) for each in old)):
-        manifest.check_replaceable(target, ignoring=draft.parent)
+    if target.is_file() or not all(map(is_own_mask, manifest.files_in(target, draft.parent))):
+        manifest.check_replaceable(target, draft.parent)
     packed = draft.rename(draft.with_suffix(".zip"))
     with zipfile.ZipFile(packed) as archive:
         # The manifest goes last, as it does when it is written.

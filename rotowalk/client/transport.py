@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential_jitter
+from tenacity import Retrying, retry_if_exception_type, wait_exponential_jitter
 
 from rotowalk.errors import BadInput, NoWorker, RotowalkError, Unreachable, error_for
 
@@ -99,7 +99,7 @@ class Transport:
         retrying = Retrying(
             retry=retry_if_exception_type((Unreachable, NoWorker)),
             wait=wait_exponential_jitter(multiplier=0.2, max=5, jitter=0.2),
-            stop=stop_after_delay(patience),
+            stop=lambda state: state.idle_for >= patience,
             reraise=True,
         )
         return retrying(explained)

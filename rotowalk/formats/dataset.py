@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -20,6 +21,9 @@ SIGNATURE = "Exported by Rotowalk"
 SPLITS = "train", "val", "test"
 
 _TRAINING_QUALITY = 95
+_LONGEST_STEM = 150
+"""In bytes, of which a file's name can have 255."""
+
 _UNSAFE = re.compile(r'[\s\\/:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{1,3}$|\.3gp$")
@@ -98,7 +102,9 @@ def class_of(description: Description) -> str:
 def stem_of(name: str) -> str:
     """A video's name without its extension, as a file name that every system takes."""
     stem = _UNSAFE.sub("_", _EXTENSION.sub("", unicodedata.normalize("NFC", name)))
-    stem = re.sub("[{}]", "_", stem)[:50].strip(".-") or "video"
+    stem = re.sub("[{}]", "_", stem).strip(".-") or "video"
+    if len(whole := stem.encode()) > _LONGEST_STEM:
+        stem = f"{whole[:_LONGEST_STEM].decode(errors='ignore')}-{zlib.crc32(whole):08x}"
     return f"_{stem}" if _DEVICE.match(stem) else stem
 
 

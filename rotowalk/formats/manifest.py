@@ -1,6 +1,8 @@
 """The file that says where each part of an exported folder came from."""
 
 import json
+import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +11,8 @@ from rotowalk.errors import BadDestination
 from rotowalk.formats.dataset import SIGNATURE, Dataset
 
 NAME = "manifest.json"
+
+_LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")
 
 
 def write(dataset: Dataset, folder: Path) -> None:
@@ -40,12 +44,18 @@ def write(dataset: Dataset, folder: Path) -> None:
     (folder / NAME).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
-def check_replaceable(folder: Path, ignoring: Path | None = None) -> None:
+def files_in(folder: Path, ignoring: Path | None) -> Iterator[Path]:
+    """But for one subfolder, and for what Finder and Explorer leave wherever they look."""
+    for parent, folders, names in folder.resolve().walk():
+        folders[:] = [name for name in folders if parent / name != ignoring]
+        yield from (parent / name for name in names if not _LITTER.fullmatch(name))
+
+
+def check_replaceable(folder: Path, ignoring: Path | None) -> None:
     """It must be new, empty, or an earlier export that nobody has added to or changed."""
     if folder.is_file():
         raise BadDestination(f"{folder} is a file, but this export is a folder")
-    walked = (each for each in folder.resolve().walk() if each[0] != ignoring)
-    times = [(parent / name).lstat().st_mtime for parent, _, names in walked for name in names]
+    times = [file.lstat().st_mtime for file in files_in(folder, ignoring)]
     try:
         earlier = json.loads((folder / NAME).read_bytes())
         untouched = earlier["description"] == SIGNATURE and earlier["files"] + 1 == len(times)

@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 from PIL.PngImagePlugin import PngImageFile
@@ -73,6 +74,9 @@ def _png(pixels: Image, colour_type: int, chunks: bytes) -> bytes:
     )
 
 
-def is_own_mask(png: bytes) -> bool:
+def is_own_mask(png: bytes | Path) -> bool:
     """Whether `write_labels` made it."""
+    if isinstance(png, Path):
+        with png.open("rb") as file:
+            png = file.read(1024)
     return _AUTHOR + _PALETTE in png[:1024]

@@ -34,6 +34,12 @@ def fill(corners: Floats, frame: Box) -> Mask:
     return Mask.from_array(np.bitwise_xor.accumulate(flips, axis=1)[:, :-1] > 0, box.x0, box.y0)
 
 
+def turned(points: Floats, degrees: float) -> Floats:
+    """Clockwise on the screen, about the origin."""
+    sine, cosine = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+    return np.asarray(points @ [[cosine, sine], [-sine, cosine]])
+
+
 def outline(mask: Mask) -> Ints:
     """One polygon through the pixels on a mask's edge, as (n, 2) with at least three corners.
 

@@ -170,8 +170,8 @@ def result(db: Transaction, job: JobRow) -> str:
     expiry = db.get(ExpiryRow, blobs.export_key(job.id))
     if expiry is None or expiry.due <= time.time():
         raise Expired(
-            f"a session or project keeps its last {KEPT_PER_SESSION} exports for {KEPT_HOURS} hours, "
-            "and this one is gone: export again"
+            f"a session or project keeps its last {KEPT_PER_SESSION} exports for "
+            f"{KEPT_HOURS} hours, and this one is gone: export again"
         )
     return expiry.key
 

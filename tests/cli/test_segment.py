@@ -160,6 +160,6 @@ def test_the_library_takes_arrays_and_gives_arrays():
     with segment(
         np.array(IMAGES), masks={8: TRUTHS[8]}, engine="walkers", frames=range(2, 16, 2)
     ) as result:
-        assert iou(result[14] == 2, TRUTHS[14] == 2) > 0.7
+        assert iou(result[np.int64(14)] == 2, TRUTHS[14] == 2) > 0.7
         assert [frame for frame, _ in result] == list(range(2, 16, 2))
         assert result.quality().masks == 14

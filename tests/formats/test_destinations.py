@@ -87,6 +87,15 @@ def test_a_folder_that_somebody_has_added_to_is_not_replaced(tmp_path):
     assert_refused("yolo", tmp_path, "did not write", tmp_path)
 
 
+def test_what_arrives_during_an_export_is_kept_and_finders_litter_is_no_obstacle(tmp_path):
+    (tmp_path / ".DS_Store").write_text("")
+    next(progress := writing("yolo", tmp_path))
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(BadInput, match="did not write"):
+        list(progress)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
 def test_a_folder_is_zipped_in_order_with_nothing_on_top(tmp_path):
     export("davis", tmp_path / "masks", annotation(range(3)))
     assert len(list(zip_folder(tmp_path / "masks", tmp_path / "masks.zip"))) == 3

@@ -250,6 +250,10 @@ def test_file_names_are_safe_and_unique_on_any_system():
     ]
     expected = ["a", "A-2", "a-2-2", "_", "_con", "trial_1.5", "é", "é-2", "_b__x_"]
     assert list(unique_stems(names)) == expected
+    assert all(
+        stem.endswith(f"mouse{n}")
+        for n, stem in enumerate(unique_stems(f"{'x' * 90}mouse{n}.mp4" for n in range(2)))
+    )
 
 
 def test_a_split_has_its_shares_and_keeps_copies_together():

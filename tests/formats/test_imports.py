@@ -236,3 +236,65 @@ def test_a_harmful_zip_is_refused(tmp_path, name, size, cause):
         archive.writestr(name, bytes(size))
     with pytest.raises(BadInput, match=cause):
         read(path)
+
+
+def boxes_read(tmp_path, content, **target):
+    (path := tmp_path / "file").write_text(content)
+    return read(path, **target)
+
+
+def xml_box(**said):
+    said = {"xtl": 1, "ytl": 1, "xbr": 9, "ybr": 9, **said}
+    return "<box " + " ".join(f'{name}="{value}"' for name, value in said.items()) + "/>"
+
+
+def test_one_tracks_keyframes_do_not_make_another_absent(tmp_path):
+    tracks = [
+        f'<track id="{k}">{"".join(xml_box(frame=n) for n in frames)}</track>'
+        for k, frames in enumerate([(0, 1, 5), (0, 2, 3, 5)])
+    ]
+    imported = boxes_read(tmp_path, f"<annotations>{''.join(tracks)}</annotations>")
+    assert imported.absences == {1: [], 2: []}
+
+
+def test_the_lone_shapes_of_a_task_with_a_step_are_one_object(tmp_path):
+    meta = "<meta><task><frame_filter>step=2</frame_filter></task></meta>"
+    tracks = [
+        f'<track id="{n}" group_id="1">{xml_box(frame=n)}{xml_box(frame=n + 2, outside=1)}</track>'
+        for n in (0, 2)
+    ]
+    imported = boxes_read(tmp_path, f"<annotations>{meta}{''.join(tracks)}</annotations>")
+    assert imported.absences == {1: []}
+
+
+@pytest.mark.parametrize(
+    ("name", "images", "frame"),
+    [
+        ("img10.png", [f"img{n}.png" for n in range(7, 13)], 3),
+        ("1a2b3c4d-img10.png", [f"img{n}.png" for n in range(7, 13)], 3),
+        ("mask_0003.png", [f"frame_{n:04d}.jpg" for n in range(1, 7)], 2),
+        ("frame_000004", [], 4),
+    ],
+)
+def test_an_image_is_placed_by_its_name_and_not_by_its_place_in_the_file(
+    tmp_path, name, images, frame
+):
+    xml = f'<annotations><image id="1" name="{name}">{xml_box()}</image></annotations>'
+    for content in xml, coco(bbox=[1, 1, 8, 8], file_name=name):
+        assert [mark.frame for mark in boxes_read(tmp_path, content, images=images).marks] == [
+            frame
+        ]
+
+
+def test_coco_from_roboflow_or_cvat_gives_only_this_videos_drawn_boxes(tmp_path):
+    names = ["clip é_mp4-0", "clip é_mp4-1", "clip é_mp4-2", "other_mp4-3"]
+    said = [{"keyframe": n != 1, "rotation": 90, "track_id": 0} for n in range(4)]
+    content = {
+        "images": [{"id": n, "file_name": f"{x}_jpg.rf.0a1b.jpg"} for n, x in enumerate(names)],
+        "annotations": [
+            {"image_id": n, "bbox": [40, 20, 20, 10], "attributes": x} for n, x in enumerate(said)
+        ],
+    }
+    imported = boxes_read(tmp_path, json.dumps(content))
+    assert [mark[:3] for mark in imported.marks] == [(n, 1, Box(45, 15, 55, 35)) for n in (0, 2)]
+    assert imported.absences == {1: []}

@@ -14,7 +14,7 @@ from rotowalk import attributes, ranges
 from rotowalk.attributes import Description, FrameAttribute, default_name
 from rotowalk.errors import BadAnnotations
 from rotowalk.formats.readers.numbering import frames_of
-from rotowalk.formats.readers.reading import Reading, Shape, Traits
+from rotowalk.formats.readers.reading import INTERPOLATED, Reading, Shape, Traits
 from rotowalk.masks import MAX_OBJECT, Box, Mask
 from rotowalk.ranges import Ranges
 
@@ -86,25 +86,31 @@ def assemble(reading: Reading) -> Imported:
 
     marks: list[Mark] = []
     said: dict[int, dict[int, Traits]] = defaultdict(dict)
+    seen = defaultdict(set)
     for frame, group in by_frame.items():
         here: dict[int, Mark] = {}
         for _, shape, traits in group:
-            number = numbers[traits.track]
+            seen[number := numbers[traits.track]].add(frame)
+            if traits.interpolated and said[number]:
+                reading.losses[INTERPOLATED] += 1
+                continue
             joined = _joined(here[number].shape, shape, reading) if number in here else shape
             here[number], said[number][frame] = Mark(frame, number, joined, traits.score), traits
         marks += here.values()
         _count_overlaps(list(here.values()), reading)
 
-    listed, shift = sorted(frames.values()), reading.target.offset or 0
+    listed, shift = sorted({*frames.values()}), reading.target.offset or 0
     if not reading.complete:  # Whoever labelled it may have stopped part of the way.
-        listed = [n for n in listed if marks[0].frame <= n <= marks[-1].frame]
+        listed = listed[listed.index(min(by_frame)) : listed.index(max(by_frame)) + 1]
     absences = {}
     for track, number in numbers.items():
-        stated = (
-            (max(0, a + shift), min(b + shift, ranges.END)) for a, b in reading.absences[track]
-        )
-        implied = _implied_absences(listed, said[number].keys(), reading.complete)
-        absences[number] = ranges.subtract([*stated, *implied], ranges.of_frames(said[number]))
+        if track in reading.absences:
+            gone = [
+                (max(0, a + shift), min(b + shift, ranges.END)) for a, b in reading.absences[track]
+            ]
+        else:
+            gone = _implied_absences(listed, seen[number], reading.complete)
+        absences[number] = ranges.subtract(gone, ranges.of_frames(seen[number]))
     objects = {number: _describe(number, said[number], reading) for number in sorted(said)}
     notes += [f"{loss}: {n:,}" for loss, n in reading.losses.items()]
     return Imported(reading.format, objects, marks, absences, notes)

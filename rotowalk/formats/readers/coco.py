@@ -1,6 +1,7 @@
 """COCO instances, and YouTube-VIS, which has the same shapes in lists by frame."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
@@ -15,6 +16,7 @@ from rotowalk.errors import BadAnnotations
 from rotowalk.formats import polygons, run_lengths
 from rotowalk.formats.dataset import SIGNATURE
 from rotowalk.formats.readers.bundle import Bundle
+from rotowalk.formats.readers.numbering import stem
 from rotowalk.formats.readers.reading import Clip, Reading, Traits
 from rotowalk.masks import Box, Mask
 
@@ -23,6 +25,8 @@ type Corners = tuple[float, float, float, float]
 
 _BOOKKEEPING = "track_id", "keyframe", "rotation"
 """What CVAT adds to each shape's attributes."""
+
+_ROBOFLOW_FRAME = re.compile(r"(.+)_(?:mp4|mov|avi|mkv|webm)-\d+", re.IGNORECASE)
 
 _SPLITS = {"train", "val", "valid", "test", "default", "images", "data"}
 
@@ -77,6 +81,10 @@ class Entry(BaseModel):
     bboxes: list[Corners | None] | None = None
     frame_attributes: list[dict[str, Any] | None] = []
 
+    @property
+    def said(self) -> dict[str, Any]:
+        return dict(self.attributes) if isinstance(self.attributes, dict) else {}
+
 
 class Document(BaseModel):
     info: Any = None
@@ -109,7 +117,9 @@ def _parse(name: str, content: bytes) -> Document | None:
 
 
 def _folder(file_name: str) -> str:
-    """The folder that names a video, which those that name a split do not."""
+    """What names an image's video: its folder, unless that is a split's."""
+    if found := _ROBOFLOW_FRAME.fullmatch(stem(file_name)):
+        return found[1]
     parts = PurePosixPath(file_name.replace("\\", "/")).parent.parts
     return "/".join(part for part in parts if part.lower() not in _SPLITS)
 
@@ -131,7 +141,8 @@ def _images(document: Document) -> Iterator[Clip]:
             reading.check_size(image.width, image.height)
             reading.pictures.add(image.file_name)
             for entry in entries[image.id]:
-                if (mark := _mark(entry.segmentation, entry.bbox, reading)) is not None:
+                turn = entry.said.get("rotation")
+                if (mark := _mark(entry.segmentation, entry.bbox, reading, turn)) is not None:
                     reading.add(image.file_name, mark, _traits(entry, classes, reading))
 
     return (Clip(name, "coco", partial(read, group)) for name, group in images.items())
@@ -172,20 +183,23 @@ def _begin(document: Document, reading: Reading) -> dict[Id | None, str]:
 
 
 def _traits(entry: Entry, classes: Mapping[Id | None, str], reading: Reading) -> Traits:
-    said = dict(entry.attributes) if isinstance(entry.attributes, dict) else {}
+    said = entry.said
     ids = entry.object, entry.track_id, entry.instance_id, said.get("track_id")
     track = next((each for each in ids if isinstance(each, int | str | float)), None)
+    interpolated = said.get("keyframe") is False
     for name in _BOOKKEEPING:
         said.pop(name, None)
     if said.get("occluded") is False:
         del said["occluded"]
     if entry.keypoints:
         reading.losses["shapes' keypoints, dropped"] += 1
-    return Traits(track, classes.get(entry.category_id), entry.name, said, entry.score)
+    return Traits(
+        track, classes.get(entry.category_id), entry.name, said, entry.score, interpolated
+    )
 
 
 def _mark(
-    shape: Segmentation | None, box: Sequence[float] | None, reading: Reading
+    shape: Segmentation | None, box: Sequence[float] | None, reading: Reading, turn: object = 0
 ) -> Mask | Box | None:
     if isinstance(shape, Runs):
         height, width = shape.size
@@ -200,6 +214,8 @@ def _mark(
         return reduce(or_, (polygons.fill(ring.reshape(-1, 2), reading.frame) for ring in flat))
     if box:
         x, y, across, down = box
-        return reading.box(x, y, x + across, y + down)
+        return reading.box(
+            (x, y, x + across, y + down), turn if isinstance(turn, int | float) else 0
+        )
     reading.losses["annotations with no shape, dropped"] += 1
     return None

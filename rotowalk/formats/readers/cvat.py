@@ -1,6 +1,7 @@
 """CVAT 1.1, for video and for images."""
 
-from collections.abc import Hashable, Iterator
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -13,13 +14,14 @@ from rotowalk.errors import BadAnnotations
 from rotowalk.formats import polygons
 from rotowalk.formats.dataset import SIGNATURE
 from rotowalk.formats.readers.bundle import Bundle
-from rotowalk.formats.readers.reading import Clip, Reading, Traits
+from rotowalk.formats.readers.numbering import among_images, number_in
+from rotowalk.formats.readers.reading import INTERPOLATED, Clip, Picture, Reading, Traits
 from rotowalk.formats.writers.cvat import NAME, OCCLUDED
 from rotowalk.masks import Box, Mask
 
 _ELLIPSE_CORNERS = 180
 
-type Placed = tuple[int, Element, Traits]
+type Placed = tuple[Picture, Element, Traits]
 
 
 def clips(bundle: Bundle) -> Iterator[Clip]:
@@ -41,8 +43,10 @@ def _read(root: Element, own: bool, reading: Reading) -> None:
     try:
         if (size := root.find("meta//original_size")) is not None:
             reading.check_size(*(int(size.findtext(side) or 0) for side in ("width", "height")))
-        placed = [each for track in root.iterfind("track") for each in _track(track, reading)]
-        placed += [each for image in root.iterfind("image") for each in _image(image, reading)]
+        filtered = re.search(r"step\s*=\s*(\d+)", root.findtext("meta//frame_filter") or "")
+        step = int(filtered[1]) if filtered else 1
+        placed = [each for track in root.iterfind("track") for each in _track(track, step, reading)]
+        placed += _images(root.findall("image"), reading)
         for frame, shape, traits in sorted(placed, key=lambda p: int(p[1].get("z_order", 0))):
             if (mark := _mark(shape, reading)) is not None:
                 reading.add(frame, mark, _with_attributes(traits, shape))
@@ -56,32 +60,40 @@ def _read(root: Element, own: bool, reading: Reading) -> None:
         raise BadAnnotations(f"a number in the XML is wrong: {error}") from error
 
 
-def _track(track: Element, reading: Reading) -> Iterator[Placed]:
+def _track(track: Element, step: int, reading: Reading) -> Iterator[Placed]:
     drawn = (each for each in track if each.tag != "attribute")
     shapes = sorted(drawn, key=lambda shape: int(shape.attrib["frame"]))
     frames = [int(shape.attrib["frame"]) for shape in shapes]
     outside = [shape.get("outside") == "1" for shape in shapes]
     group, label = int(track.get("group_id", 0)), track.get("label")
     # CVAT cannot interpolate masks, so an object is often a group of tracks that last one frame.
-    brief = outside == [False] or (outside == [False, True] and frames[1] == frames[0] + 1)
+    brief = outside == [False] or (outside == [False, True] and frames[1] == frames[0] + step)
     key: Hashable = group if group and brief else None if brief else ("track", track.get("id"))
     traits = _with_attributes(Traits(key, label), track)
     for shape, gone, (frame, until) in zip(
         shapes, outside, pairwise([*frames, ranges.END]), strict=True
     ):
-        if gone:
-            reading.absences[key] += [(frame, until)] * (not brief)
-        elif shape.get("keyframe", "1") == "1":
+        if not brief:
+            reading.absences[key] += [(frame, until)] * gone
+        if not gone and shape.get("keyframe", "1") == "1":
             yield frame, shape, traits
-        else:
-            reading.losses["shapes that CVAT interpolated, left to tracking"] += 1
+        elif not gone:
+            reading.losses[INTERPOLATED] += 1
 
 
-def _image(image: Element, reading: Reading) -> Iterator[Placed]:
-    frame = int(image.attrib["id"])
-    reading.check_size(int(image.get("width", 0)), int(image.get("height", 0)))
-    reading.pictures.add(frame)
-    return ((frame, shape, Traits(None, shape.get("label"))) for shape in image)
+def _images(images: Sequence[Element], reading: Reading) -> Iterator[Placed]:
+    """An id is the place in CVAT's task, whose images may be a selection, in another order."""
+    names, ids = (
+        [each.get("name", "") for each in images],
+        [int(each.attrib["id"]) for each in images],
+    )
+    numbers = [*map(number_in, names)]
+    by_name = among_images(names, reading.target.images) or (None not in numbers and numbers != ids)
+    pictures: Sequence[Picture] = names if by_name else ids
+    for image, picture in zip(images, pictures, strict=True):
+        reading.check_size(int(image.get("width", 0)), int(image.get("height", 0)))
+        reading.pictures.add(picture)
+        yield from ((picture, shape, Traits(None, shape.get("label"))) for shape in image)
 
 
 def _with_attributes(traits: Traits, element: Element) -> Traits:
@@ -100,6 +112,7 @@ def _mark(shape: Element, reading: Reading) -> Mask | Box | None:
     def values(*names: str) -> Floats:
         return np.array([float(shape.attrib[name]) for name in names])
 
+    turn = float(shape.get("rotation", 0))
     match shape.tag:
         case "mask":
             left, top, width, height = map(int, values("left", "top", "width", "height"))
@@ -114,17 +127,8 @@ def _mark(shape: Element, reading: Reading) -> Mask | Box | None:
         case "ellipse":
             angles = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS, endpoint=False)
             rim = np.column_stack([np.cos(angles), np.sin(angles)]) * values("rx", "ry")
-            return polygons.fill(values("cx", "cy") + _turned(rim, shape), reading.frame)
+            return polygons.fill(values("cx", "cy") + polygons.turned(rim, turn), reading.frame)
         case "box":
-            low, high = values("xtl", "ytl"), values("xbr", "ybr")
-            half = (high - low) / 2
-            reach = np.abs(_turned(np.array([half, half * [1, -1]]), shape)).max(axis=0)
-            return reading.box(*(low + half - reach), *(low + half + reach))
+            return reading.box(values("xtl", "ytl", "xbr", "ybr").tolist(), turn)
     reading.losses[f"shapes of the kind {shape.tag[:20]!r}, dropped"] += 1
     return None
-
-
-def _turned(points: Floats, shape: Element) -> Floats:
-    """Clockwise by the shape's rotation."""
-    angle = np.radians(float(shape.get("rotation", 0)))
-    return np.asarray(points @ [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])

@@ -6,10 +6,15 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from rotowalk.errors import BadAnnotations
+from rotowalk.formats.polygons import turned
 from rotowalk.masks import Box, Mask
 from rotowalk.ranges import Ranges
 from rotowalk.video.source import VideoInfo
+
+INTERPOLATED = "shapes that CVAT interpolated, left to tracking"
 
 type Picture = int | str
 """A frame's number, or the name of its image."""
@@ -36,6 +41,8 @@ class Traits(NamedTuple):
     name: str | None = None
     attributes: Mapping[str, object] = {}
     score: float | None = None
+    interpolated: bool = False
+    """It shows that the object is there, but nobody drew it."""
 
 
 class Shape(NamedTuple):
@@ -55,7 +62,7 @@ class Reading:
     pictures: set[Picture] = field(default_factory=set)
     """All that the file lists, with shapes or without."""
     absences: dict[Hashable, Ranges] = field(default_factory=lambda: defaultdict(list))
-    """By track, where the file says so outright."""
+    """For each track of which the file says outright where it is absent."""
     complete: bool = False
     """An object that is not on a listed picture is absent there."""
     own: bool = False
@@ -74,10 +81,14 @@ class Reading:
                 f"{self.frame.width}x{self.frame.height}"
             )
 
-    def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
-        if not all(map(math.isfinite, (x0, y0, x1, y1))):
+    def box(self, corners: Sequence[float], degrees: float = 0) -> Box:
+        """The upright box around x0, y0, x1, y1 when that is turned about its centre."""
+        if not all(map(math.isfinite, (*corners, degrees))):
             raise BadAnnotations("a box has a corner that is not a number")
-        return Box(*map(round, (x0, y0, x1, y1))).within(self.frame)
+        low, high = np.reshape(corners, (2, 2)).clip(-1e9, 1e9)
+        half = (high - low) / 2
+        reach = np.abs(turned(np.array([half, half * [1, -1]]), degrees)).max(axis=0)
+        return Box(*map(round, [*(low + half - reach), *(low + half + reach)])).within(self.frame)
 
     def add(self, picture: Picture, mark: Mask | Box, traits: Traits) -> None:
         self.alive()

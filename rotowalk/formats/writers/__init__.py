@@ -47,8 +47,10 @@ def _write(dataset: Dataset, path: Path) -> Generator[None]:
         with drafted(path) as draft:
             check_file(path, options.format)
             yield from module.write_file(dataset, draft)
+            check_file(path, options.format)
     else:
         with replacing(path) as folder:
-            manifest.check_replaceable(path)
+            manifest.check_replaceable(path, folder.parent)
             yield from module.write_folder(dataset, folder)
             manifest.write(dataset, folder)
+            manifest.check_replaceable(path, folder.parent)  # It may have been hours.

@@ -55,7 +55,7 @@ def _check_destination(folder: Path, annotation: Annotation) -> None:
             " choose another folder"
         )
     for file in masks:
-        if not is_own_mask(file.read_bytes()):
+        if not is_own_mask(file):
             raise BadDestination(
                 f"{folder} already holds {file.name}, which is not a mask that Rotowalk wrote:"
                 " choose another folder"
