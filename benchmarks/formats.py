@@ -31,7 +31,7 @@ PICTURES = "overlay", "matte", "matte-video"
 def decoding(path: Path) -> float:
     started = time.perf_counter()
     with av.open(path) as film:
-        film.streams.video[0].thread_type = "AUTO"
+        film.streams.video[0].cctx.thread_type = "AUTO"
         for _ in film.decode(video=0):
             pass
     return time.perf_counter() - started

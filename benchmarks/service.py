@@ -1,6 +1,7 @@
 """`rotowalk serve` in a process of its own, and the few calls that the benchmarks make to it."""
 
 import io
+import os
 import re
 import subprocess
 import sys
@@ -89,7 +90,8 @@ def serving() -> Iterator[Service]:
     with TemporaryDirectory() as data:
         token = subprocess.check_output([*rotowalk, "token", "--data", data], text=True).strip()
         command = [*rotowalk, "serve", "--data", data, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        quiet = os.environ | {"ROTOWALK_LOG_LEVEL": "warning"}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet) as server:
             try:
                 assert server.stdout
                 (url,) = re.findall(r"http\S+", server.stdout.readline())

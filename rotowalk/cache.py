@@ -11,6 +11,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from rotowalk.room import Room
+
 _BLOCK = 4096
 """The tally file grows by one byte for each block that any process writes."""
 
@@ -27,9 +29,9 @@ class Cache:
     There are no locks and no state in memory, so the folder can be deleted at any time.
     """
 
-    def __init__(self, folder: Path, quota: int) -> None:
+    def __init__(self, folder: Path, quota: int, room: Room | None = None) -> None:
         self._root = self._folder = folder
-        self._quota = quota
+        self._quota, self._room = quota, room
 
     def within(self, name: str) -> Cache:
         """A namespace under the same quota."""
@@ -66,7 +68,8 @@ class Cache:
         path = self._folder / _digest(key)
         draft = path.with_suffix(f".{secrets.token_hex(4)}")
         try:
-            if len(data) > self._quota * (1 - _HEADROOM):
+            is_low = self._room and not self._room.has(len(data))
+            if is_low or len(data) > self._quota * (1 - _HEADROOM):
                 path.unlink(missing_ok=True)
                 return
             self._folder.mkdir(parents=True, exist_ok=True)

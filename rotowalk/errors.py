@@ -116,7 +116,17 @@ class KeyReused(BadInput):
     code = "idempotency_key_reused"
 
 
-class NoWorker(RotowalkError):
+class TooManyAttempts(RotowalkError):
+    code = "too_many_attempts"
+
+
+class Unavailable(RotowalkError):
+    """A part of the service is away. The same request can succeed later."""
+
+    code = "unavailable"
+
+
+class NoWorker(Unavailable):
     code = "no_worker"
 
 
@@ -138,7 +148,7 @@ class JobFailed(RotowalkError):
     code = "job_failed"
 
 
-class Unreachable(RotowalkError):
+class Unreachable(Unavailable):
     """The client got no answer from a Rotowalk server."""
 
     code = "unreachable"

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -39,6 +39,11 @@ class Settings(BaseSettings):
     """From which videos may be added in place."""
 
     cache_quota: ByteSize = ByteSize(5 * 10**9)
+    disk_reserve: ByteSize = ByteSize(500 * 10**6)
+    """With less free, only edits are written."""
+    proxies: str = "127.0.0.1,::1"
+    """The addresses and networks whose X-Forwarded-For and X-Forwarded-Proto are believed."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
     worker_memory: ByteSize = ByteSize(4 * 10**9)
     lease_seconds: PositiveFloat = 60
     """How long a worker may go without progress before it is taken for hung."""

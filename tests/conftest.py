@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests import backends
 from tests.hub import new_machine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -17,3 +18,15 @@ if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
 def hub(tmp_path, monkeypatch):
     with new_machine(tmp_path, monkeypatch) as hub:
         yield hub
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with backends.postgresql() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def new_bucket():
+    with pytest.MonkeyPatch.context() as patch, backends.s3(patch) as new_url:
+        yield new_url

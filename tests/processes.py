@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -16,7 +17,6 @@ import psutil
 from rotowalk.settings import Settings
 from rotowalk.store import accounts
 from rotowalk.store.store import Store
-from tests.needs import need
 
 ROTOWALK = Path(sys.executable).with_name("rotowalk")
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 180))
@@ -34,6 +34,7 @@ def eventually(check):
 
 def environment(**settings):
     """This process's own, with no ROTOWALK_ settings but these."""
+    settings = {"log_level": "warning", **settings}
     kept = {name: value for name, value in os.environ.items() if not name.startswith("ROTOWALK_")}
     return kept | {f"ROTOWALK_{name.upper()}": str(value) for name, value in settings.items()}
 
@@ -58,7 +59,7 @@ class Running:
 
 
 @contextmanager
-def running(command, **settings):
+def running(command, user=None, stop=signal.SIGTERM, **settings):
     """A process that is stopped on leaving. pytest shows its output if the test fails."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder) / "log"
@@ -69,11 +70,13 @@ def running(command, **settings):
                 stdout=file,
                 stderr=subprocess.STDOUT,
                 env=environment(**settings),
+                user=user,
+                cwd=user and "/",
             )
         try:
             yield Running(popen, log)
         finally:
-            popen.terminate()
+            popen.send_signal(stop)
             try:
                 popen.wait(30)
             finally:
@@ -82,8 +85,8 @@ def running(command, **settings):
 
 
 class Service:
-    def __init__(self, server, data):
-        self.server, self.data = server, Path(data)
+    def __init__(self, server, data, database=None):
+        self.server, self.data, self._database = server, Path(data), database
         self.url = server.wait_for(r"is at (http\S+) ")[1]
         httpx.get(f"{self.url}/healthz", timeout=PATIENCE, trust_env=False).raise_for_status()
         with self.writing() as db:
@@ -97,7 +100,7 @@ class Service:
 
     @contextmanager
     def writing(self):
-        settings = Settings(data=self.data, database=None, storage=None)
+        settings = Settings(data=self.data, database=self._database, storage=None)
         with closing(Store(settings)) as store, store.writing() as db:
             yield db
 
@@ -106,7 +109,7 @@ class Service:
 def serving(data, port=0, **settings):
     """`rotowalk serve` on loopback. Other settings go by name, as in `redis=url`."""
     with running([ROTOWALK, "serve", "--data", data, "--port", port], **settings) as server:
-        yield Service(server, data)
+        yield Service(server, data, settings.get("database"))
 
 
 @contextmanager
@@ -114,16 +117,6 @@ def working(data, redis, **settings):
     with running([ROTOWALK, "worker", "--data", data, "--redis", redis], **settings) as worker:
         worker.wait_for("is running")
         yield worker
-
-
-@contextmanager
-def redis_server():
-    """Gives the URL of a Redis of its own."""
-    port = free_port()
-    command = [need("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with running(command) as redis:
-        redis.wait_for("Ready to accept")
-        yield f"redis://127.0.0.1:{port}"
 
 
 def free_port():

@@ -21,7 +21,7 @@ from rotowalk.engines import ENGINES, Entry, create_engine
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Mask
 from rotowalk.settings import Settings
-from rotowalk.store import accounts, blobs, edits, jobs, propagations, sessions, videos
+from rotowalk.store import accounts, blobs, edits, jobs, projects, propagations, sessions, videos
 from rotowalk.store.chores import repeating
 from rotowalk.store.log import Author
 from rotowalk.store.store import open_store
@@ -57,7 +57,7 @@ def propagate(engine: str, file: Path, keyframe: Mask) -> Floats:
         store.blobs.put(blobs.video_key(video_id), [file.read_bytes()])
         with store.writing() as db:
             owner = accounts.owner(db).id
-            video = videos.create(db, video_id, accounts.project(db, owner, None).id, file.name)
+            video = videos.create(db, video_id, projects.of_user(db, owner)[0][0].id, file.name)
         batch.perform(post, video.job_id)
         warming.warm_up(post, engine)
         with store.writing() as db:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rotowalk.cli import remote, service
+from rotowalk.cli import remote, service, upkeep
 from rotowalk.cli.fetch import fetch
 from rotowalk.cli.info import info
 from rotowalk.cli.segment import segment
@@ -19,8 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(service.serve, service.worker, service.token, segment, info, fetch),
+    *(service.serve, service.worker, segment, info, fetch),
     *(remote.upload, remote.batch, remote.export),
+    *(upkeep.token, upkeep.password, upkeep.backup, upkeep.restore),
 ):
     app.command()(command)
 app.command("import")(remote.import_annotations)

@@ -80,6 +80,9 @@ def export(
     skip_unfinished: Annotated[
         bool, typer.Option("--skip-unfinished", help="Leave out videos that are not all tracked.")
     ] = False,
+    unapproved: Annotated[
+        bool, typer.Option("--unapproved", help="Also take what a reviewer has not approved.")
+    ] = False,
     server: options.Server = None,
     token: options.Token = None,
 ) -> None:
@@ -97,7 +100,12 @@ def export(
     with Client(server, token, project=project) as client:
         if video is None:
             job = client.export_project(
-                out, format_name, split=shares, skip_unfinished=skip_unfinished, **choices
+                out,
+                format_name,
+                split=shares,
+                skip_unfinished=skip_unfinished,
+                unapproved=unapproved,
+                **choices,
             )
             for name, reason in (job.report or {})["left_out"].items():
                 typer.echo(f"{name} is left out: {reason}", err=True)

@@ -1,6 +1,5 @@
 """The commands that run the service. The server and the worker are found by module name."""
 
-import logging
 import socket
 import sys
 import time
@@ -14,7 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rotowalk.errors import BadInput
+from rotowalk import logs
+from rotowalk.errors import BadInput, CannotStart
 
 if TYPE_CHECKING:
     from rotowalk.settings import Settings
@@ -60,7 +60,7 @@ def serve(
 ) -> None:
     """Serve the editor and the REST API. Without --redis, also run the workers."""
     with _until_stopped():
-        settings = _settings(
+        settings = settings_from(
             data=data,
             host=host,
             port=port,
@@ -69,10 +69,11 @@ def serve(
             storage=storage,
             folders=folders or None,
         )
+        logs.set_up("server", settings.log_level)
         runner = "redis_runner" if settings.redis else "local_runner"
         with (
             _listen(settings) as listener,
-            _open(settings) as store,
+            opened(settings) as store,
             resolve_name(f"rotowalk_worker.{runner}:running")(store) as workers,
         ):
             run = resolve_name("rotowalk_server.app:run")
@@ -89,46 +90,25 @@ def worker(
 ) -> None:
     """Do the work of a server that was started with the same --redis."""
     with _until_stopped():
-        settings = _settings(
+        settings = settings_from(
             data=data, redis=redis, database=database, storage=storage, folders=folders or None
         )
+        logs.set_up("worker", settings.log_level)
         if not settings.redis:
             raise BadInput("a worker needs the server's Redis: give --redis or set ROTOWALK_REDIS")
-        with _open(settings) as store, resolve_name("rotowalk_worker.redis_runner:working")(store):
+        with opened(settings) as store, resolve_name("rotowalk_worker.redis_runner:working")(store):
             typer.echo("The worker is running. Press Ctrl-C to stop it.")
             while True:
                 time.sleep(60)
 
 
-def token(
-    data: Data = None,
-    database: Database = None,
-    link: Annotated[
-        bool, typer.Option("--link", help="Print a sign-in link for the browser instead.")
-    ] = False,
-    url: Annotated[
-        str | None, typer.Option(help="The server's address, for --link, if not the default.")
-    ] = None,
-) -> None:
-    """Print a new API token for the owner."""
-    from rotowalk.store import accounts
-
-    settings = _settings(data=data, database=database)
-    with _open(settings) as store, store.writing() as db:
-        if link:
-            secret = accounts.sign_in_link(db, url or settings.url(settings.port))
-        else:
-            secret = accounts.issue(db, accounts.owner(db).id, accounts.Credential.TOKEN)
-    typer.echo(secret)
-
-
-def _settings(**options: object) -> Settings:
+def settings_from(**options: object) -> Settings:
     from rotowalk.settings import load_settings
 
     return load_settings(**options)
 
 
-def _open(settings: Settings) -> closing[Store]:
+def opened(settings: Settings) -> closing[Store]:
     from rotowalk.store.store import open_store
 
     return closing(open_store(settings))
@@ -137,15 +117,12 @@ def _open(settings: Settings) -> closing[Store]:
 @contextmanager
 def _until_stopped() -> Iterator[None]:
     """For a service, being stopped is no error."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with suppress(KeyboardInterrupt):
         yield
 
 
 def _listen(settings: Settings) -> socket.socket:
     """Take the port before anything else starts. Connections wait until the server is up."""
-    from rotowalk.errors import CannotStart
-
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)

@@ -65,6 +65,7 @@ class SessionState(Answer):
     stop: int | None
     step: int
     revision: int
+    status: Literal["open", "submitted", "returned", "approved"]
     objects: list[Object]
 
 

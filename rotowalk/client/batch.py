@@ -23,7 +23,7 @@ from rotowalk.errors import (
     NotFound,
     RotowalkError,
     Unauthorized,
-    Unreachable,
+    Unavailable,
 )
 from rotowalk.formats.dataset import unique_stems
 from rotowalk.formats.destination import drafted
@@ -86,7 +86,7 @@ class Batch:
                     started.append((item, session))
                 else:
                     yield item, "done before"
-            except Unreachable, Unauthorized:
+            except Unavailable, Unauthorized:
                 raise
             except RotowalkError as error:
                 yield item, error
@@ -97,7 +97,7 @@ class Batch:
                 session.export(item.result, self._options.format, **choices)
                 self._note(item, exported=self._export(item))
                 yield item, "done"
-            except Unreachable, Unauthorized:
+            except Unavailable, Unauthorized:
                 raise
             except RotowalkError as error:
                 yield item, error

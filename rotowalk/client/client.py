@@ -132,6 +132,11 @@ class Client:
         found = self.request("GET", "/sessions", query)["items"]
         return Session(self, SessionState(**found[0])) if found else None
 
+    def next_task(self) -> Session | None:
+        """Take up the session that is next for the caller, to annotate or to review."""
+        task = self.request("POST", f"/projects/{self.project.id}/next-task")
+        return self.session(task["session_id"]) if task["session_id"] else None
+
     def job(self, job_id: str) -> Job:
         return Job(**self.request("GET", f"/jobs/{job_id}"))
 
@@ -172,10 +177,17 @@ class Client:
         *,
         split: Sequence[float] = (1, 0, 0),
         skip_unfinished: bool = False,
+        unapproved: bool = False,
         **choices: Unpack[Choices],
     ) -> Job:
         """All its videos as one data set. The job's `report` names those that were left out."""
-        body = {"format": format, "split": split, "skip_unfinished": skip_unfinished, **choices}
+        body = {
+            "format": format,
+            "split": split,
+            "skip_unfinished": skip_unfinished,
+            "unapproved": unapproved,
+            **choices,
+        }
         job = Job(**self.request("POST", f"/projects/{self.project.id}/exports", None, body))
         self.download(job := self.wait(job), path)
         return job

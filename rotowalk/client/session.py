@@ -81,6 +81,13 @@ class Session:
         given = {"name": name, "category": category, "attributes": attributes}
         self.edit("PUT", f"/objects/{object}", {k: v for k, v in given.items() if v is not None})
 
+    def submit(self) -> None:
+        self.edit("POST", "/submit")
+
+    def approve(self) -> None:
+        """As it is in `state`."""
+        self.edit("POST", "/approve")
+
     def edit(self, method: str, path: str, body: object = None, query: Query | None = None) -> None:
         """Any edit of the REST API, by its path below the session's, such as "/undo"."""
         answer = self._client.request(method, self._path + path, query, body, self.state.revision)

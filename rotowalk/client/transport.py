@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from tenacity import Retrying, retry_if_exception_type, wait_exponential_jitter
 
-from rotowalk.errors import BadInput, NoWorker, RotowalkError, Unreachable, error_for
+from rotowalk.errors import BadInput, RotowalkError, Unavailable, Unreachable, error_for
 
 type Query = Mapping[str, Any]
 
@@ -97,7 +97,7 @@ class Transport:
         # A server that has never answered is more likely a wrong address than a restart.
         patience = self._patience if self._has_answered else min(self._patience, 2)
         retrying = Retrying(
-            retry=retry_if_exception_type((Unreachable, NoWorker)),
+            retry=retry_if_exception_type(Unavailable),
             wait=wait_exponential_jitter(multiplier=0.2, max=5, jitter=0.2),
             stop=lambda state: state.idle_for >= patience,
             reraise=True,

@@ -88,6 +88,10 @@ class ProjectOptions(Options):
         False, description="Leave out videos with stale or missing masks, where it would fail."
     )
 
+    unapproved: bool = Field(
+        False, description="Where the project uses review, also take what is not approved."
+    )
+
     def check(self) -> None:
         super().check()
         if not any(self.split):

@@ -1,19 +1,24 @@
-"""People, their projects, and the secrets by which they are known."""
+"""People, and the secrets by which they are known."""
 
 import hashlib
 import secrets
 import time
+from collections.abc import Sequence
 from enum import StrEnum
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, select
 
-from rotowalk.errors import NotFound, Unauthorized
+from rotowalk.errors import Conflict, NotFound, Unauthorized
+from rotowalk.store import projects
 from rotowalk.store.database import Transaction, add
-from rotowalk.store.tables import CredentialRow, ProjectRow, UserRow
+from rotowalk.store.folding import folded
+from rotowalk.store.tables import CredentialRow, UserRow
 
 
 class Credential(StrEnum):
     TOKEN = "token"
+    METRICS = "metrics"
+    """A token that reads the metrics, and nothing else."""
     COOKIE = "cookie"
     CODE = "code"
 
@@ -21,74 +26,108 @@ class Credential(StrEnum):
 LIFETIMES = {Credential.COOKIE: 30 * 24 * 3600, Credential.CODE: 15 * 60}
 """In seconds. A token does not expire."""
 
+ID_LENGTH = 16
+"""A token is known by this much of its hash."""
+
 
 def create_owner(db: Transaction) -> None:
     """On the first start, make the owner and their default project."""
     if db.scalar(select(UserRow.id).limit(1)) is None:
-        user = add(db, UserRow(name="Owner"))
-        add(db, ProjectRow(name="Default", owner_id=user.id))
+        user = create(db, "Owner", None)
+        user.is_owner = True
+        projects.create(db, user.id, "Default")
+
+
+def create(db: Transaction, name: str, password: str | None) -> UserRow:
+    """`password` is a hash."""
+    user = UserRow(password=password)
+    rename(db, user, name)
+    return add(db, user)
+
+
+def rename(db: Transaction, user: UserRow, name: str) -> None:
+    if find(db, name) not in (None, user):
+        raise Conflict(f"somebody already has the name {name!r}: choose another")
+    user.name, user.folded_name = name, folded(name)
+
+
+def find(db: Transaction, name: str) -> UserRow | None:
+    return db.scalar(select(UserRow).filter_by(folded_name=folded(name.strip())))
 
 
 def owner(db: Transaction) -> UserRow:
-    return db.scalars(select(UserRow).order_by(UserRow.id).limit(1)).one()
+    return db.scalars(select(UserRow).where(UserRow.is_owner)).one()
 
 
-def project(db: Transaction, user_id: str, project_id: str | None) -> ProjectRow:
-    """One of the user's projects. Without an id it is their default, which is their first."""
-    query = select(ProjectRow).where(ProjectRow.owner_id == user_id).order_by(ProjectRow.id)
-    if project_id is not None:
-        query = query.where(ProjectRow.id == project_id)
-    found = db.scalar(query.limit(1))
-    if found is None:
-        raise NotFound(f"there is no project with the id {project_id!r}")
-    return found
+def named(db: Transaction, name: str | None) -> UserRow:
+    """For whoever runs the server. Without a name, the owner."""
+    if not (user := owner(db) if name is None else find(db, name)):
+        known = db.scalars(select(UserRow.name).order_by(UserRow.folded_name).limit(100))
+        raise NotFound(f"nobody has the name {name!r}: there are {', '.join(known)}")
+    return user
 
 
-def issue(db: Transaction, user_id: str, kind: Credential) -> str:
-    """A new secret. This is the only time that it can be read."""
+def new_secret() -> tuple[str, str]:
+    """And its digest, which is all that is kept."""
     secret = f"rw_{secrets.token_urlsafe(32)}"
+    return secret, digest(secret)
+
+
+def digest(secret: str) -> str:
+    # The secrets are 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def issue(db: Transaction, user_id: str, kind: Credential, name: str | None = None) -> str:
+    """A new secret. This is the only time that it can be read."""
+    secret, kept = new_secret()
     expires_at = time.time() + LIFETIMES[kind] if kind in LIFETIMES else None
     add(
-        db, CredentialRow(digest=_digest(secret), kind=kind, user_id=user_id, expires_at=expires_at)
+        db, CredentialRow(digest=kept, kind=kind, name=name, user_id=user_id, expires_at=expires_at)
     )
     return secret
 
 
-def identify(db: Transaction, secret: str, kind: Credential) -> UserRow | None:
-    return db.scalar(
-        select(UserRow)
-        .join(CredentialRow)
-        .where(
-            CredentialRow.digest == _digest(secret),
-            CredentialRow.kind == kind,
-            or_(CredentialRow.expires_at.is_(None), CredentialRow.expires_at > time.time()),
-        )
-    )
+def tokens(db: Transaction, user_id: str) -> Sequence[CredentialRow]:
+    query = select(CredentialRow).filter_by(user_id=user_id, expires_at=None)
+    return db.scalars(query.order_by(CredentialRow.created_at.desc())).all()
 
 
-def revoke(db: Transaction, secret: str) -> bool:
-    """False if it was not there to revoke."""
-    rows = delete(CredentialRow).where(CredentialRow.digest == _digest(secret))
-    return db.scalar(rows.returning(CredentialRow.digest)) is not None
+def revoke_token(db: Transaction, user_id: str, token_id: str) -> None:
+    for token in tokens(db, user_id):
+        if token.digest[:ID_LENGTH] == token_id:
+            return db.delete(token)
+    raise NotFound(f"you have no token with the id {token_id!r}")
 
 
-def sign_in_link(db: Transaction, url: str) -> str:
-    """A link for the owner. The code is in the fragment, which reaches no log or proxy."""
-    return f"{url.rstrip('/')}/#sign-in={issue(db, owner(db).id, Credential.CODE)}"
+def revoke(db: Transaction, secret: str) -> None:
+    db.execute(delete(CredentialRow).filter_by(digest=digest(secret)))
 
 
-def sign_in(db: Transaction, code: str) -> str:
-    """Use up a sign-in code, and give a cookie's value for it."""
-    user = identify(db, code, Credential.CODE)
-    if user is None or not revoke(db, code):
+def sign_in_link(db: Transaction, url: str, name: str | None = None) -> str:
+    """The code is in the fragment, which reaches no log or proxy."""
+    return f"{url.rstrip('/')}/#sign-in={issue(db, named(db, name).id, Credential.CODE)}"
+
+
+def redeem(db: Transaction, code: str) -> str:
+    """Use up a sign-in code, and give its user's id."""
+    used = delete(CredentialRow).filter_by(digest=digest(code), kind=Credential.CODE)
+    used = used.where(CredentialRow.expires_at > time.time())
+    if (user_id := db.scalar(used.returning(CredentialRow.user_id))) is None:
         raise Unauthorized(
             "this sign-in link has been used or has expired: "
             "run `rotowalk token --link` for a new one"
         )
-    user.signed_in_at = time.time()
-    return issue(db, user.id, Credential.COOKIE)
+    return user_id
 
 
-def _digest(secret: str) -> str:
-    # The secrets are 256 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+def sign_in(db: Transaction, user_id: str) -> str:
+    """Gives a cookie's value."""
+    db.get_one(UserRow, user_id).signed_in_at = time.time()
+    return issue(db, user_id, Credential.COOKIE)
+
+
+def sign_out_everywhere(db: Transaction, user_id: str) -> None:
+    """Tokens stay, since programs depend on them."""
+    expiring = CredentialRow.expires_at.is_not(None)
+    db.execute(delete(CredentialRow).filter_by(user_id=user_id).where(expiring))

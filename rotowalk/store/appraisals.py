@@ -8,12 +8,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy.orm import aliased
 
 from rotowalk.store import jobs
 from rotowalk.store.database import Database, Transaction
 from rotowalk.store.guidance import Guidance
-from rotowalk.store.states import UNFINISHED, JobKind, Stage, VideoStatus
-from rotowalk.store.tables import AppraisalRow, JobRow, SessionRow, VideoRow
+from rotowalk.store.states import UNFINISHED, JobKind, Stage, Status, VideoStatus
+from rotowalk.store.tables import AppraisalRow, JobRow, SessionRow, UserRow, VideoRow
 
 BEING_TRACKED = exists().where(
     JobRow.session_id == SessionRow.id,
@@ -21,6 +22,15 @@ BEING_TRACKED = exists().where(
     JobRow.state.in_(UNFINISHED),
 )
 _LIVE = SessionRow.trashed_at.is_(None)
+_other = aliased(SessionRow)
+NEWEST = (
+    select(func.max(_other.id))
+    .where(_other.video_id == VideoRow.id, _other.trashed_at.is_(None))
+    .correlate(VideoRow)
+    .scalar_subquery()
+)
+"""The id of a video's newest session."""
+
 _VERSION = SessionRow.revision + SessionRow.saves + VideoRow.frames
 
 
@@ -30,6 +40,10 @@ class Standing:
     stage: Stage
     quality: float | None
     job: JobRow | None
+    status: str
+    assignee: UserRow | None
+    clicks: int
+    seconds: float
 
 
 def refresh(database: Database, *which: ColumnElement[bool]) -> None:
@@ -64,22 +78,33 @@ def standings(database: Database, video_ids: Sequence[str]) -> dict[str, Standin
             stage = Stage.TRACKING if tracking else Stage(row.stage) if row else Stage.EMPTY
             quality = row.quality if stage == Stage.TRACKED else None
             job = jobs.latest(db, session.id, JobKind.PROPAGATE) if tracking else None
-            found[session.video_id] = Standing(session.id, stage, quality, job)
+            assignee = db.get(UserRow, session.assignee_id) if session.assignee_id else None
+            found[session.video_id] = Standing(
+                session.id,
+                stage,
+                quality,
+                job,
+                session.status,
+                assignee,
+                session.clicks,
+                session.seconds,
+            )
     return found
 
 
-def marked(db: Transaction) -> Sequence[SessionRow]:
-    """The sessions that had something left to track when they were appraised, locked."""
-    query = select(SessionRow).join(AppraisalRow).join(VideoRow).order_by(SessionRow.id)
+def marked(db: Transaction, which: ColumnElement[bool]) -> Sequence[str]:
+    """The ids of sessions that had something left to track when they were appraised."""
+    query = select(SessionRow.id).join(AppraisalRow).join(VideoRow).order_by(SessionRow.id)
     usable = VideoRow.status != VideoStatus.FAILED
-    query = query.where(_LIVE, usable, (AppraisalRow.stage == Stage.MARKED) | BEING_TRACKED)
-    return db.scalars(query.with_for_update(of=SessionRow)).all()
+    query = query.where(_LIVE, usable, which, (AppraisalRow.stage == Stage.MARKED) | BEING_TRACKED)
+    return db.scalars(query).all()
 
 
-def queue(db: Transaction, limit: int) -> list[dict[str, Any]]:
+def queue(db: Transaction, limit: int, which: ColumnElement[bool]) -> list[dict[str, Any]]:
     """The best suggestions of all sessions, each with its session and its video."""
     query = select(AppraisalRow.suggestions, SessionRow.id, VideoRow.id, VideoRow.name)
-    query = query.join_from(AppraisalRow, SessionRow).join(VideoRow).where(_LIVE)
+    query = query.join_from(AppraisalRow, SessionRow).join(VideoRow)
+    query = query.where(_LIVE, which, SessionRow.status != Status.APPROVED)
     best = db.execute(query.order_by(AppraisalRow.worth.desc()).limit(limit))
     found = [
         {**each, "session_id": session_id, "video_id": video_id, "video_name": name}

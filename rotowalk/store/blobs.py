@@ -1,18 +1,25 @@
 """Videos and exports: in a folder, or wherever obstore's URLs reach."""
 
+import asyncio
 import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
 from sqlalchemy import delete
 
 from rotowalk.errors import CannotStart, NotFound, StorageFailed
+from rotowalk.room import Room
 from rotowalk.store.database import Transaction
 from rotowalk.store.tables import ExpiryRow
+
+if TYPE_CHECKING:
+    from obstore.store import RetryConfig
 
 PIECE = 1 << 20
 """Bytes read at a time."""
@@ -20,27 +27,60 @@ PIECE = 1 << 20
 RESERVED_SECONDS = 60
 """A file on its way in that has not been reserved again for this long has lost its server."""
 
+_RETRIES: RetryConfig = {"max_retries": 6, "retry_timeout": timedelta(seconds=20)}
+"""By itself it would go on for longer than a lease."""
+
 
 class Blobs:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, reserve: int) -> None:
         try:
             is_folder = url.startswith("file:")
-            self._store = LocalStore.from_url(url, mkdir=True) if is_folder else from_url(url)
+            self._store = (
+                LocalStore.from_url(url, mkdir=True)
+                if is_folder
+                else from_url(url, retry_config=_RETRIES)
+            )
         except (BaseError, OSError, ValueError) as error:
             raise CannotStart(
                 f"cannot use the storage URL, which should be like file:///folder or s3://bucket: "
                 f"{_cause(error)}"
             ) from error
         self._folder = self._store.prefix if isinstance(self._store, LocalStore) else None
+        self._room = self._folder and Room(self._folder, reserve)
+
+    def check_room(self, size: int = 0) -> None:
+        if self._room:
+            self._room.check(size)
+
+    def check(self) -> None:
+        """Raise unless the storage answers."""
+        with _explained("listed"):
+            self._store.list_with_delimiter("nothing")
 
     def put(self, key: str, pieces: Iterable[bytes]) -> None:
         """All or nothing, as is `receive`."""
         with _explained():
-            self._store.put(key, pieces, max_concurrency=2)
+            self._store.put(key, map(self._fitting, pieces), max_concurrency=2)
+
+    def _fitting(self, piece: bytes) -> bytes:
+        self.check_room(len(piece))
+        return piece
 
     async def receive(self, key: str, pieces: AsyncIterator[bytes]) -> None:
         with _explained():
-            await self._store.put_async(key, pieces, max_concurrency=2)
+            await self._store.put_async(
+                key, (self._fitting(each) async for each in pieces), max_concurrency=2
+            )
+
+    def copy_from(self, other: Blobs, key: str) -> None:
+        _, pieces = other.get(key)
+
+        async def pulled() -> AsyncIterator[bytes]:
+            # obstore cannot read on the thread on which it is writing.
+            while piece := await asyncio.to_thread(next, pieces, b""):
+                yield piece
+
+        asyncio.run(self.receive(key, pulled()))
 
     def put_part(self, key: str, offset: int, part: bytes) -> None:
         """In a folder it goes into the one file. Elsewhere the parts stay objects of their own."""
@@ -48,6 +88,7 @@ class Blobs:
             if not (path := self.path(key)):
                 self._store.put(f"{_parts_of(key)}/{offset:016d}", part, use_multipart=False)
                 return
+            self.check_room(len(part))
             path.parent.mkdir(exist_ok=True)
             path.touch()
             with path.open("r+b") as file:
@@ -82,7 +123,7 @@ class Blobs:
 
     def delete(self, key: str) -> None:
         for each in key, *self._parts(key):
-            with suppress(FileNotFoundError):
+            with _explained("deleted"), suppress(FileNotFoundError):
                 self._store.delete(each)
         if path := self.path(key):
             # A writer that was killed leaves KEY#1, which obstore neither lists nor deletes.

@@ -9,7 +9,7 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def repeating(chore: Callable[[], None], seconds: float) -> Iterator[None]:
+def repeating(chore: Callable[[], object], seconds: float) -> Iterator[None]:
     """A chore that fails is tried again as usual, and logged once until it has worked again."""
     stop = threading.Event()
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rotowalk import ranges
 from rotowalk.attributes import default_name
-from rotowalk.errors import Locked, NotFound, NotTracked
+from rotowalk.errors import BadInput, Locked, NotFound, NotTracked
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Mask
 from rotowalk.planner.freshness import reach
@@ -19,7 +19,7 @@ from rotowalk.store.database import Transaction, add
 from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, SessionRow
+from rotowalk.store.tables import DrawingRow, ProjectRow, SessionRow, VideoRow
 from rotowalk.store.tracks import Track
 
 
@@ -109,6 +109,11 @@ def describe(
     db: Transaction, session: SessionRow, author: Author, number: int, given: Mapping[str, Any]
 ) -> None:
     """Set an object's name or any of its TRAITS, and create it if it is new."""
+    classes = db.get_one(ProjectRow, db.get_one(VideoRow, session.video_id).project_id).classes
+    if classes and given.get("category") not in (None, *classes):
+        raise BadInput(
+            f"the project has no class {given['category']!r}: choose from {', '.join(classes[:20])}"
+        )
     found = tracks.of_session(db, session, number)
     track, changes = found[0] if found else Track.new(number, range(0)), []
     if "name" in given or not found:

@@ -16,7 +16,7 @@ from rotowalk.formats.options import Options
 from rotowalk.store import blobs, chunks, jobs, plans, tracks, videos
 from rotowalk.store.database import Database, Transaction
 from rotowalk.store.layers import Layers
-from rotowalk.store.states import UNFINISHED, JobKind, JobState, VideoStatus
+from rotowalk.store.states import UNFINISHED, JobKind, JobState, Status, VideoStatus
 from rotowalk.store.tables import (
     ExpiryRow,
     JobRow,
@@ -95,12 +95,16 @@ def include(db: Transaction, job: JobRow, session: SessionRow, options: Options)
     return len(frames)
 
 
-def candidates(db: Transaction, project_id: str) -> Sequence[tuple[str, str | None]]:
+def candidates(
+    db: Transaction, project_id: str, approved: bool
+) -> Sequence[tuple[str, str | None]]:
     """Each video's name, oldest first, and its newest session in which anything is marked."""
     marked = exists().where(KeyframeRow.session_id == SessionRow.id)
     newest = select(func.max(SessionRow.id)).where(
         SessionRow.video_id == VideoRow.id, SessionRow.trashed_at.is_(None), marked
     )
+    if approved:
+        newest = newest.where(SessionRow.status == Status.APPROVED)
     query = select(VideoRow.name, newest.scalar_subquery()).order_by(VideoRow.id)
     found = db.execute(
         query.where(VideoRow.project_id == project_id, VideoRow.trashed_at.is_(None))

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import pydantic
@@ -18,7 +19,7 @@ from rotowalk.store.changes import Change, Field
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, SessionRow
+from rotowalk.store.tables import DrawingRow, ProjectRow, SessionRow, VideoRow
 from rotowalk.store.tracks import Track
 
 UNRATED = 0.75
@@ -42,7 +43,13 @@ class Asked(pydantic.BaseModel):
 
 def fitted(db: Transaction, session: SessionRow, imported: Imported) -> Imported:
     """Its objects are new ones, so nothing that the session has is changed."""
-    return imported.beside({track.number for track in tracks.of_session(db, session)})
+    fitting = imported.beside({track.number for track in tracks.of_session(db, session)})
+    classes = db.get_one(ProjectRow, db.get_one(VideoRow, session.video_id).project_id).classes
+    used = {each.category for each in fitting.objects.values() if each.category}
+    if classes and (others := sorted(used - set(classes))):
+        note = f"classes that the project does not list are kept: {', '.join(others)}"
+        return replace(fitting, notes=[*fitting.notes, note])
+    return fitting
 
 
 def report(imported: Imported) -> dict[str, object]:

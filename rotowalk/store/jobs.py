@@ -1,20 +1,26 @@
 """A job's life. Its row is the truth, and a runner only tells a worker which id to claim."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.orm import aliased
 
 from rotowalk.errors import NotFound
 from rotowalk.store import blobs, chunks
-from rotowalk.store.database import ASKER, Transaction, add
+from rotowalk.store.database import ASKER, Database, Transaction, add
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import UNFINISHED, JobKind, JobState, VideoStatus
 from rotowalk.store.tables import JobRow, PlanRow, ProjectRow, SessionRow, VideoRow
 
+SLICE_SECONDS = 10
+"""How long a long job keeps its worker while another waits."""
+
 MAX_LOSSES = 3
 """A job that loses its worker this many times in a row is probably what kills them."""
+
+HEARTBEAT_SECONDS, SILENCE_SECONDS = 3, 20
+"""A running job's worker is heard of this often, and its machine is down if not for that long."""
 
 PICK_UP_SECONDS = 0.25
 """A worker that is free takes a job within this long."""
@@ -49,17 +55,23 @@ def submit(
 
 
 def get(db: Transaction, job_id: str, *, lock: bool = False) -> JobRow:
-    job = db.get(JobRow, job_id, with_for_update=lock)
+    job = db.get(JobRow, job_id, with_for_update=lock, populate_existing=lock)
     if job is None:
         raise NotFound(f"there is no job with the id {job_id!r}")
     return job
 
 
 def page(
-    db: Transaction, paging: Paging, video_id: str | None, session_id: str | None
+    db: Transaction,
+    paging: Paging,
+    video_id: str | None,
+    session_id: str | None,
+    *conditions: ColumnElement[bool],
 ) -> tuple[list[JobRow], str | None]:
     filters = (JobRow.video_id, video_id), (JobRow.session_id, session_id)
-    return paging.fetch(db, JobRow, *(column == value for column, value in filters if value))
+    return paging.fetch(
+        db, JobRow, *conditions, *(column == value for column, value in filters if value)
+    )
 
 
 def latest(db: Transaction, session_id: str, kind: JobKind) -> JobRow | None:
@@ -78,25 +90,33 @@ def unfinished(db: Transaction, *conditions: ColumnElement[bool]) -> Sequence[Jo
     return db.scalars(query.with_for_update()).all()
 
 
-def any_queued(db: Transaction) -> bool:
+def any_queued(database: Database) -> bool:
     """Idle workers ask this many times a second, so it is far cheaper than the questions below."""
-    return bool(db.connection().scalar(_ANY_QUEUED))
+    return bool(database.look_up(_ANY_QUEUED, {})[0])
 
 
-def waiting(db: Transaction, kind: JobKind, limit: int) -> Sequence[str]:
-    """The ids of jobs that can start now, longest waiting first."""
+def waiting(
+    db: Transaction, kinds: Collection[JobKind], limit: int, *conditions: ColumnElement[bool]
+) -> Sequence[str]:
+    """The ids of jobs that can start now. People take turns, however many jobs each has queued."""
+    same_person = _other.user_id == JobRow.user_id
+    served = select(_other.started_at).where(
+        same_person, _other.started_at.is_not(None), _other.kind.in_(kinds)
+    )
+    last_turn = served.order_by(_other.started_at.desc()).limit(1).scalar_subquery()
     return db.scalars(
         select(JobRow.id)
         .outerjoin(VideoRow)
         .where(
             JobRow.state == JobState.QUEUED,
-            JobRow.kind == kind,
+            JobRow.kind.in_(kinds),
+            *conditions,
             JobRow.kind.in_([JobKind.INGEST, JobKind.DOWNLOAD])
             | JobRow.video_id.is_(None)
             | (VideoRow.status == VideoStatus.READY),
             ~MUST_WAIT,
         )
-        .order_by(JobRow.queued_at)
+        .order_by(func.coalesce(last_turn, 0), JobRow.queued_at)
         .limit(limit)
     ).all()
 
@@ -121,6 +141,18 @@ def unseen_upload(db: Transaction) -> str | None:
     )
 
 
+def held_up_export(db: Transaction) -> str | None:
+    """The id of one that has long waited behind somebody else's. An export cannot be sliced."""
+    own = (
+        _other.state == JobState.RUNNING,
+        _other.kind == JobKind.EXPORT,
+        _other.user_id == JobRow.user_id,
+    )
+    long = JobRow.queued_at < time.time() - SLICE_SECONDS
+    kinds = JobKind.PREVIEW, JobKind.EXPORT
+    return next(iter(waiting(db, kinds, 1, long, JobRow.losses == 0, ~exists().where(*own))), None)
+
+
 def claim(db: Transaction, job_id: str, worker: str, lease: float) -> JobRow | None:
     """Begin an attempt, unless the job is gone or taken. So an id may be delivered twice."""
     job = db.get(JobRow, job_id, with_for_update=True)
@@ -128,6 +160,7 @@ def claim(db: Transaction, job_id: str, worker: str, lease: float) -> JobRow | N
         return None
     job.state, job.worker, job.lease_until = JobState.RUNNING, worker, time.time() + lease
     job.attempt += 1
+    job.started_at = job.seen_at = time.time()
     return job
 
 
@@ -138,8 +171,17 @@ def renew(db: Transaction, claimed: JobRow, lease: float) -> JobRow:
     job = db.get(JobRow, claimed.id, with_for_update=True)
     if job is None or job.state != JobState.RUNNING or job.attempt != claimed.attempt:
         raise Revoked
-    job.lease_until = time.time() + lease
+    job.lease_until, job.seen_at = time.time() + lease, time.time()
     return job
+
+
+def vouch(database: Database, workers: Collection[str]) -> None:
+    """Say that these processes are alive, for their jobs that have been silent a while."""
+    silent = (JobRow.state == JobState.RUNNING) & JobRow.worker.in_(workers)
+    silent &= JobRow.seen_at < time.time() - HEARTBEAT_SECONDS
+    if database.look_up(select(JobRow.id).where(silent), {}):
+        with database.writing() as db:
+            db.execute(update(JobRow).where(silent).values(seen_at=time.time()))
 
 
 def requeue(job: JobRow) -> None:

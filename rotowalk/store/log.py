@@ -5,6 +5,7 @@ follow it in the same transaction, so that reading a session never replays the l
 the masks that it can affect as they were, for undo.
 """
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,12 +14,15 @@ from sqlalchemy import select
 
 from rotowalk.errors import EditConflict, NothingToReverse
 from rotowalk.ranges import Ranges
-from rotowalk.store import chunks, plans, tracks
+from rotowalk.store import chunks, permissions, plans, tracks
 from rotowalk.store.changes import Change, Field, apply
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.states import EditKind
 from rotowalk.store.tables import EditRow, SessionRow
 from rotowalk.store.tracks import Snapshot
+
+BREAK_SECONDS = 120
+"""A longer pause between two edits is not counted as work."""
 
 type Scopes = Mapping[int, Ranges]
 """By object, the frames whose masks an edit, or the tracking after it, may change."""
@@ -53,6 +57,9 @@ def append(
     after: Heads | None = None,
 ) -> EditRow:
     """Enter and apply the changes. What they do to the masks in the scopes is up to the caller."""
+    if changes or scopes:
+        permissions.check_editable(db, session, author.user_id)
+        _count_work(session, kind)
     if author.seen is not None:
         _check(db, session, author.seen, changes)
     snapshots = [tracks.snapshot(db, session, *each) for each in scopes.items()]
@@ -76,6 +83,13 @@ def append(
     return entry
 
 
+def note(
+    db: Transaction, session: SessionRow, author: Author, kind: EditKind, text: str | None = None
+) -> None:
+    """An entry that changes no object, and that undo passes over."""
+    append(db, session, author, kind, [], {}, heads(db, session.id, session.revision)).note = text
+
+
 def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind) -> None:
     """Undo the latest edit that stands, or redo by reversing the latest undo that stands."""
     now = heads(db, session.id, session.revision)
@@ -90,6 +104,14 @@ def reverse(db: Transaction, session: SessionRow, author: Author, kind: EditKind
     append(db, session, author, kind, changes, {old.object: old.scope for old in snapshots}, after)
     for old in snapshots:
         tracks.restore(db, session, old.object, old, done.epoch or 0)
+
+
+def _count_work(session: SessionRow, kind: EditKind) -> None:
+    now = time.time()
+    if (pause := now - (session.edited_at or 0)) < BREAK_SECONDS:
+        session.seconds += max(pause, 0)
+    session.edited_at = now
+    session.clicks += kind == EditKind.MARK
 
 
 def _check(db: Transaction, session: SessionRow, seen: int, changes: Sequence[Change]) -> None:

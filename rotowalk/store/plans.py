@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from rotowalk.masks import Mask
 from rotowalk.store import chunks, jobs, tracks, videos
@@ -25,7 +25,8 @@ def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
         job_id=job.id,
         session_id=session.id,
         setup={
-            name: getattr(session, name) for name in ("revision", "engine", "quality", "refine")
+            name: getattr(session, name)
+            for name in ("revision", "status", "engine", "quality", "refine")
         },
         keyframes=[
             (frame, number, drawing_id)
@@ -54,9 +55,10 @@ def discard(db: Transaction, session: SessionRow) -> None:
     job = jobs.latest(db, session.id, JobKind.PROPAGATE)
     if job is None or (plan := db.get(PlanRow, (job.id, session.id))) is None:
         return
-    db.delete(plan)
+    # The job before its plan, as whoever ends a job takes them.
     if jobs.get(db, job.id, lock=True).state == JobState.RUNNING:
         jobs.requeue(job)
+    db.execute(delete(PlanRow).filter_by(job_id=plan.job_id))
 
 
 def masks(db: Transaction, keyframes: Sequence[Sequence[int]]) -> Iterable[tuple[int, int, bytes]]:

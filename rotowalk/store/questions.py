@@ -50,5 +50,8 @@ AnyQuestion = TypeAdapter[Question](PictureQuestion | SuperpixelQuestion | Outli
 class Runner(Protocol):
     """The server's side of a runner. While it is open, it also sees that queued jobs are run."""
 
+    def workers(self) -> int:
+        """How many are alive. Raises NoWorker if they cannot be reached."""
+
     def ask(self, question: Question) -> bytes:
         """Wait for the answer. Raises what the worker raised, or NoWorker."""

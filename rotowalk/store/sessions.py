@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
+from sqlalchemy import ColumnElement, exists
+
 from rotowalk import ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, check_engine
 from rotowalk.errors import BadInput, FrameOutOfRange, Locked, NotFound
@@ -106,10 +108,12 @@ def get(db: Transaction, session_id: str, *, lock: bool = False) -> SessionRow:
 
 
 def page(
-    db: Transaction, paging: Paging, video_id: str | None
+    db: Transaction, paging: Paging, video_id: str | None, which: ColumnElement[bool]
 ) -> tuple[list[SessionRow], str | None]:
+    """`which` is a condition on their videos."""
     of_video = [SessionRow.video_id == video_id] if video_id else []
-    return paging.fetch(db, SessionRow, SessionRow.trashed_at.is_(None), *of_video)
+    visible = exists().where(VideoRow.id == SessionRow.video_id, which)
+    return paging.fetch(db, SessionRow, SessionRow.trashed_at.is_(None), visible, *of_video)
 
 
 def _get_ready(db: Transaction, session: SessionRow) -> None:

@@ -40,6 +40,27 @@ class Stage(StrEnum):
     TRACKED = "tracked"
 
 
+class Role(StrEnum):
+    """In a project. Each may do all that those before it may."""
+
+    VIEWER = "viewer"
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+    def covers(self, other: Role) -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
+
+
+class Status(StrEnum):
+    """Where a session is in its review."""
+
+    OPEN = "open"
+    SUBMITTED = "submitted"
+    RETURNED = "returned"
+    APPROVED = "approved"
+
+
 class EditKind(StrEnum):
     MARK = "mark"
     UNMARK = "unmark"
@@ -57,5 +78,11 @@ class EditKind(StrEnum):
     SETTINGS = "settings"
     RANGE = "range"
     IMPORT = "import"
+    RESTORE = "restore"
+    ASSIGN = "assign"
+    SUBMIT = "submit"
+    WITHDRAW = "withdraw"
+    APPROVE = "approve"
+    SEND_BACK = "send_back"
     UNDO = "undo"
     REDO = "redo"

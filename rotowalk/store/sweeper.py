@@ -10,16 +10,19 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_, update
 
-from rotowalk.store import blobs, jobs, receipts, trash
+from rotowalk.store import blobs, jobs, passwords, receipts, trash
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.store import Store
 from rotowalk.store.tables import (
     AppraisalRow,
+    AttemptRow,
     ChunkRow,
+    CommentRow,
     CredentialRow,
     DrawingRow,
     EditRow,
     ExpiryRow,
+    InvitationRow,
     JobRow,
     KeyframeRow,
     ObjectRow,
@@ -40,29 +43,41 @@ SCRATCH_SECONDS = 2 * 24 * 3600
 
 
 def sweep(store: Store) -> None:
+    tidy_disk(store)
     _take_back_jobs(store)
     now = time.time()
     _delete(store, CredentialRow, CredentialRow.expires_at < now)
     _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
+    _delete(store, InvitationRow, InvitationRow.expires_at < now)
+    _delete(store, AttemptRow, AttemptRow.created_at < now - passwords.WINDOW_SECONDS)
     _delete(store, UploadRow, UploadRow.expires_at < now)
     _empty_trash(store)
     _purge_sessions(store)
     _purge_videos(store)
     _delete_blobs(store)
+
+
+def tidy_disk(store: Store) -> None:
+    """This machine's own. When it runs low, the cache goes, which leaves room for edits."""
+    if not store.room.has(-store.room.reserve // 4):
+        store.cache.clear()
     for folder in store.scratch.glob("*"):
         with suppress(FileNotFoundError):
-            if folder.stat().st_mtime < now - SCRATCH_SECONDS:
+            if folder.stat().st_mtime < time.time() - SCRATCH_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
 def _take_back_jobs(store: Store) -> None:
-    overdue = (JobRow.state == JobState.RUNNING) & (JobRow.lease_until < time.time())
+    now = time.time()
+    silent = (JobRow.lease_until < now) | (JobRow.seen_at < now - jobs.SILENCE_SECONDS)
+    overdue = (JobRow.state == JobState.RUNNING) & silent
     with store.reading() as db:
         if not db.scalar(select(exists().where(overdue))):
             return
     with store.writing() as db:
         for job in jobs.unfinished(db, overdue):
-            jobs.lose(db, job, "stopped making progress")
+            hung = (job.lease_until or 0) < now
+            jobs.lose(db, job, "stopped making progress" if hung else "went silent")
 
 
 def _empty_trash(store: Store) -> None:
@@ -83,7 +98,16 @@ def _purge_sessions(store: Store) -> None:
             for job_id in db.scalars(exports).all():
                 blobs.expire(db, blobs.export_key(job_id))
         _delete(store, PlanRow, PlanRow.session_id == session_id)
-        for table in JobRow, ChunkRow, KeyframeRow, DrawingRow, ObjectRow, EditRow, AppraisalRow:
+        for table in (
+            JobRow,
+            ChunkRow,
+            KeyframeRow,
+            DrawingRow,
+            ObjectRow,
+            EditRow,
+            AppraisalRow,
+            CommentRow,
+        ):
             _delete(store, table, table.session_id == session_id)
         _delete(store, SessionRow, SessionRow.id == session_id)
 

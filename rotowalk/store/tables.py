@@ -38,8 +38,24 @@ class UserRow(Row):
     __tablename__ = "users"
     id: Mapped[Id]
     name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(index=True, unique=True)
+    """As signing in compares it."""
+    is_owner: Mapped[bool] = mapped_column(default=False)
+    password: Mapped[str | None]
+    """Its Argon2 hash."""
     created_at: Mapped[Now]
     signed_in_at: Mapped[float | None]
+
+
+class AttemptRow(Row):
+    """A password that was tried and was wrong, or is being checked."""
+
+    __tablename__ = "attempts"
+    id: Mapped[Id]
+    name: Mapped[str] = mapped_column(index=True)
+    """A hash, since people type passwords into the wrong field."""
+    address: Mapped[str] = mapped_column(index=True)
+    created_at: Mapped[Now]
 
 
 class CredentialRow(Row):
@@ -48,6 +64,7 @@ class CredentialRow(Row):
     __tablename__ = "credentials"
     digest: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]
+    name: Mapped[str | None]
     user_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[Now]
     expires_at: Mapped[float | None]
@@ -58,11 +75,33 @@ class ProjectRow(Row):
     id: Mapped[Id]
     name: Mapped[str]
     owner_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    """Who made it."""
+    classes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    review: Mapped[bool] = mapped_column(default=False)
+    """Its export holds only approved sessions, unless asked otherwise."""
     created_at: Mapped[Now]
+
+
+class MemberRow(Row):
+    __tablename__ = "members"
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    role: Mapped[str]
+
+
+class InvitationRow(Row):
+    __tablename__ = "invitations"
+    id: Mapped[Id]
+    digest: Mapped[str] = mapped_column(index=True)
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"))
+    role: Mapped[str]
+    inviter_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    expires_at: Mapped[float]
 
 
 class VideoRow(Row):
     __tablename__ = "videos"
+    __table_args__ = (Index(None, "project_id", "id"),)
     id: Mapped[Id]
     project_id: Mapped[str] = mapped_column(ForeignKey("projects.id"))
     name: Mapped[str]
@@ -119,6 +158,16 @@ class SessionRow(Row):
     """The length of the log of edits."""
     saves: Mapped[Count]
     """How many times computed masks have been saved."""
+    status: Mapped[str] = mapped_column(default="open", index=True)
+    assignee_id: Mapped[str | None] = mapped_column(ForeignKey("users.id"), index=True)
+    reviewer_id: Mapped[str | None] = mapped_column(ForeignKey("users.id"))
+    """Who has taken it up since it was submitted."""
+    clicks: Mapped[Count]
+    seconds: Mapped[float] = mapped_column(default=0)
+    edited_at: Mapped[float | None]
+    """With the two before it, the work that has gone into it: see `log.append`."""
+    discussion: Mapped[Count]
+    """Rises whenever a comment is added or changed."""
     created_at: Mapped[Now]
     trashed_at: Mapped[Moment]
     deleted: Mapped[Flag]
@@ -145,6 +194,20 @@ class EditRow(Row):
     """Each `tracks.Snapshot`, as a list."""
     epoch: Mapped[int | None]
     """In which the masks of those snapshots can be read."""
+    note: Mapped[str | None]
+
+
+class CommentRow(Row):
+    __tablename__ = "comments"
+    id: Mapped[Id]
+    session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id"), index=True)
+    author_id: Mapped[str] = mapped_column(ForeignKey("users.id"))
+    text: Mapped[str]
+    frame: Mapped[int]
+    x: Mapped[int | None]
+    y: Mapped[int | None]
+    resolved: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Now]
 
 
 class DrawingRow(Row):
@@ -222,6 +285,7 @@ class AppraisalRow(Row):
 
 class JobRow(Row):
     __tablename__ = "jobs"
+    __table_args__ = (Index(None, "user_id", "started_at"),)
     id: Mapped[Id]
     kind: Mapped[str]
     state: Mapped[str] = mapped_column(index=True)
@@ -253,6 +317,10 @@ class JobRow(Row):
     """Attempts that died since the job last saved a checkpoint."""
     worker: Mapped[str | None]
     lease_until: Mapped[float | None]
+    seen_at: Mapped[float | None]
+    """When its worker was last known to be alive."""
+    started_at: Mapped[float | None]
+    """When its latest attempt began."""
     created_at: Mapped[Now]
     queued_at: Mapped[Now]
     ended_at: Mapped[float | None]

@@ -35,7 +35,7 @@ def put(db: Transaction, item: Item) -> None:
         jobs.cancel(db, job)
 
 
-def contents(db: Transaction, limit: int) -> list[Entry]:
+def contents(db: Transaction, limit: int, which: ColumnElement[bool]) -> list[Entry]:
     """Latest first. The sessions of a video that is here are a part of it."""
     videos = select(VideoRow.id, VideoRow.name, VideoRow.trashed_at).where(_holds(VideoRow))
     sessions = select(SessionRow.id, VideoRow.name, SessionRow.trashed_at).join(VideoRow)
@@ -47,7 +47,7 @@ def contents(db: Transaction, limit: int) -> list[Entry]:
     entries = [
         Entry(item_id, kind, name, since, since + KEPT_SECONDS)
         for kind, query in queries.items()
-        for item_id, name, since in db.execute(query.limit(limit))
+        for item_id, name, since in db.execute(query.where(which).limit(limit))
         if since is not None
     ]
     return sorted(entries, key=lambda entry: -entry.deleted_at)[:limit]
@@ -80,6 +80,14 @@ def destroy(db: Transaction, item: Item) -> None:
     if isinstance(item, VideoRow):
         db.execute(update(SessionRow).filter_by(video_id=item.id).values(deleted=True))
         blobs.expire(db, blobs.video_key(item.id))
+
+
+def empty(db: Transaction, project_id: str, limit: int) -> bool:
+    """Destroy up to so many of a project's. False when there were none left."""
+    found = contents(db, limit, VideoRow.project_id == project_id)
+    for entry in found:
+        destroy(db, get(db, entry.id))
+    return bool(found)
 
 
 def expired(db: Transaction, limit: int) -> list[Item]:

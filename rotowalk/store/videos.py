@@ -1,13 +1,13 @@
 """Uploaded videos, and what ingest has learned of them."""
 
 import time
-import unicodedata
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, update
 
 from rotowalk.errors import FrameOutOfRange, NotFound, NotReady, VideoFailed
 from rotowalk.store import blobs, jobs
 from rotowalk.store.database import Transaction, add
+from rotowalk.store.folding import folded
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import JobKind, VideoStatus
 from rotowalk.store.tables import ExpiryRow, SessionRow, VideoRow
@@ -81,16 +81,18 @@ def frames_of(db: Transaction, session: SessionRow) -> range:
     return range(session.start, min(session.stop or count, count), session.step)
 
 
-def page(db: Transaction, paging: Paging, search: str = "") -> tuple[list[VideoRow], str | None]:
+def page(
+    db: Transaction, paging: Paging, search: str = "", *conditions: ColumnElement[bool]
+) -> tuple[list[VideoRow], str | None]:
     """Those whose names hold each word of the search, in any case."""
     words = (
-        VideoRow.folded_name.contains(word, autoescape=True) for word in _folded(search).split()
+        VideoRow.folded_name.contains(word, autoescape=True) for word in folded(search).split()
     )
-    return paging.fetch(db, VideoRow, VideoRow.trashed_at.is_(None), *words)
+    return paging.fetch(db, VideoRow, VideoRow.trashed_at.is_(None), *words, *conditions)
 
 
 def rename(video: VideoRow, name: str) -> None:
-    video.name, video.folded_name = name, _folded(name)
+    video.name, video.folded_name = name, folded(name)
 
 
 def publish(db: Transaction, video_id: str, index: VideoIndex, status: VideoStatus) -> VideoRow:
@@ -102,8 +104,3 @@ def publish(db: Transaction, video_id: str, index: VideoIndex, status: VideoStat
         video.frames, video.width, video.height = info.frames, info.width, info.height
         video.fps, video.ended_early = info.fps, info.ended_early
     return video
-
-
-def _folded(text: str) -> str:
-    """A Mac's file names spell accented letters otherwise than its keyboard does."""
-    return unicodedata.normalize("NFKC", text).casefold()

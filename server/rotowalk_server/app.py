@@ -15,7 +15,7 @@ from rotowalk.store.chores import repeating
 from rotowalk.store.questions import Runner
 from rotowalk.store.store import Store
 from rotowalk.store.sweeper import sweep
-from rotowalk_server import problems
+from rotowalk_server import access, monitoring, problems
 from rotowalk_server.gate import API, Gate
 from rotowalk_server.routes import (
     accounts,
@@ -26,12 +26,14 @@ from rotowalk_server.routes import (
     jobs,
     masks,
     objects,
+    operations,
+    projects,
+    reviews,
     sessions,
     trash,
     uploads,
     videos,
 )
-from rotowalk_server.schemas.base import Health
 from rotowalk_web import STATIC_DIR
 
 SWEEP_SECONDS = 1
@@ -50,31 +52,36 @@ def create_app(store: Store, runner: Runner) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.store, app.state.runner = store, runner
+    app.state.metrics = monitoring.registry_for(store, runner)
     app.add_middleware(Gate, store=store)
+    app.add_middleware(monitoring.Monitor, registry=app.state.metrics)
     problems.handle_errors(app)
 
-    app.include_router(accounts.open_router, prefix=API)
-    bearer = Depends(HTTPBearer(auto_error=False))  # For OpenAPI. The gate does the checking.
+    bearer = HTTPBearer(auto_error=False)  # For OpenAPI. The gate does the checking.
+    # Routes are tried in order, so those that the editor calls most come first.
     modules = (
-        accounts,
-        videos,
-        uploads,
         frames,
+        masks,
         sessions,
         edits,
-        objects,
-        masks,
         guidance,
         jobs,
+        videos,
+        objects,
+        reviews,
+        uploads,
         formats,
         trash,
+        projects,
+        accounts,
+        operations,
     )
     for router in *(module.router for module in modules), guidance.queue_router:
-        app.include_router(router, prefix=API, dependencies=[bearer])
-
-    @app.get("/healthz")
-    async def get_health() -> Health:
-        return Health(status="ok")
+        assert all(getattr(route, "name", "") in access.RULES for route in router.routes)
+        guards = [Depends(bearer), Depends(access.check_access)]
+        app.include_router(router, prefix=API, dependencies=guards)
+    app.include_router(accounts.open_router, prefix=API)
+    app.include_router(operations.open_router)
 
     @app.get("/", include_in_schema=False)
     async def get_editor() -> FileResponse:
@@ -92,6 +99,8 @@ def run(store: Store, runner: Runner, listener: socket.socket) -> None:
         create_app(store, runner),
         log_config=None,
         access_log=False,
+        forwarded_allow_ips=store.settings.proxies,
+        server_header=False,
         lifespan="off",
         ws="none",
         timeout_graceful_shutdown=GRACE_SECONDS,

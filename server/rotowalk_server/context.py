@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Header, Query, Request, Response
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import InstrumentedAttribute
 
-from rotowalk.store import accounts, receipts
+from rotowalk.store import projects, receipts
+from rotowalk.store.callers import Caller
 from rotowalk.store.database import Transaction
 from rotowalk.store.log import Author
 from rotowalk.store.pages import Paging
 from rotowalk.store.questions import Runner
+from rotowalk.store.states import Role
 from rotowalk.store.store import Store
-from rotowalk.store.tables import UserRow
 
 
 async def _store(request: Request) -> Store:
@@ -26,9 +29,9 @@ async def _runner(request: Request) -> Runner:
     return runner
 
 
-async def _user(request: Request) -> UserRow:
-    user: UserRow = request.state.user
-    return user
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
 
 
 async def _paging(
@@ -38,18 +41,39 @@ async def _paging(
     return Paging(cursor, limit)
 
 
-def _project(
+def chosen_project(
     request: Request,
     project_id: Annotated[str | None, Query(description="By default the caller's first.")] = None,
 ) -> str:
+    """One in which the caller may add videos."""
     with request.app.state.store.reading() as db:
-        return accounts.project(db, request.state.user.id, project_id).id
+        return projects.choose(db, request.state.caller.id, project_id, Role.ANNOTATOR)
 
 
-TheProject = Annotated[str, Depends(_project)]
+@dataclass(frozen=True)
+class Sight:
+    """What a list may hold: the caller's projects, or the one of them that is asked for."""
+
+    user_id: str
+    project_id: str | None
+
+    def over(self, project_id: InstrumentedAttribute[str]) -> ColumnElement[bool]:
+        theirs = project_id.in_(projects.ids_of(self.user_id))
+        return theirs & (project_id == self.project_id) if self.project_id else theirs
+
+
+async def _sight(
+    request: Request,
+    project_id: Annotated[str | None, Query(description="By default, all the caller's.")] = None,
+) -> Sight:
+    return Sight(request.state.caller.id, project_id)
+
+
+TheProject = Annotated[str, Depends(chosen_project)]
+TheSight = Annotated[Sight, Depends(_sight)]
 TheStore = Annotated[Store, Depends(_store)]
 TheRunner = Annotated[Runner, Depends(_runner)]
-Caller = Annotated[UserRow, Depends(_user)]
+TheCaller = Annotated[Caller, Depends(_caller)]
 ThePaging = Annotated[Paging, Depends(_paging)]
 
 
@@ -76,7 +100,7 @@ class Writer:
 async def _writer(
     request: Request,
     store: TheStore,
-    user: Caller,
+    user: TheCaller,
     idempotency_key: Annotated[
         str | None, Header(max_length=255, description="Sending a write twice does it once.")
     ] = None,
@@ -86,7 +110,7 @@ async def _writer(
 
 
 async def _author(
-    user: Caller,
+    user: TheCaller,
     if_match: Annotated[
         str | None,
         Header(

@@ -15,7 +15,7 @@ from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.questions import OutlineQuestion
 from rotowalk.store.tables import SessionRow
-from rotowalk_server.context import TheAuthor, TheRunner, TheWriter
+from rotowalk_server.context import TheAuthor, TheCaller, TheRunner, TheWriter
 from rotowalk_server.routes.sessions import get_session
 from rotowalk_server.schemas.edits import Place
 from rotowalk_server.schemas.sessions import Session
@@ -28,6 +28,7 @@ class Editor:
     writer: TheWriter
     author: TheAuthor
     runner: TheRunner
+    caller: TheCaller
 
     def commit[**Arguments](
         self,
@@ -40,7 +41,9 @@ class Editor:
             edit(db, sessions.get(db, self.session_id, lock=True), self.author, *args, **kwargs)
             return self.session_id
 
-        return get_session(self.writer.once(write, content), self.response, self.writer.store)
+        return get_session(
+            self.writer.once(write, content), self.response, self.writer.store, self.caller
+        )
 
     def frame_size(self, frame: int) -> tuple[int, int]:
         with self.writer.store.reading() as db:

@@ -6,11 +6,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rotowalk.errors import Unauthorized
-from rotowalk.store import accounts
+from rotowalk.errors import RotowalkError, Unauthorized
+from rotowalk.store import callers
 from rotowalk.store.accounts import Credential
 from rotowalk.store.store import Store
-from rotowalk_server.problems import problem
+from rotowalk_server.problems import problem, problem_of
 
 API = "/api/v1"
 OPEN = f"{API}/auth/"
@@ -71,22 +71,24 @@ class Gate:
         by_token = scheme.lower() == "bearer"
         if not request.scope["path"].startswith(OPEN):
             secret = token.strip() if by_token else request.cookies.get(cookie_name(request), "")
-            kind = Credential.TOKEN if by_token else Credential.COOKIE
-            if not await to_thread.run_sync(self._identify, request, secret, kind):
+            kinds = (Credential.TOKEN, Credential.METRICS) if by_token else (Credential.COOKIE,)
+            parts = [*request.scope["path"].removeprefix(f"{API}/").split("/"), ""]
+            subject = request.state.subject = parts[0], parts[1].replace("\0", "")
+            try:
+                caller = await to_thread.run_sync(callers.identify, self._store, secret, *subject)
+            except RotowalkError as error:
+                return problem_of(error)
+            if caller is None or caller.credential not in kinds:
                 return problem(
                     401,
                     Unauthorized.code,
                     "sign in, or send `Authorization: Bearer TOKEN` with a token that "
-                    "`rotowalk token` made for this server",
+                    "was made for this server and has not been revoked",
                 )
+            request.state.caller = caller
         if not by_token and request.method not in ("GET", "HEAD") and _is_cross_origin(request):
             return problem(403, "cross_origin", "a page from another origin may not write here")
         return None
-
-    def _identify(self, request: Request, secret: str, kind: Credential) -> bool:
-        with self._store.reading() as db:
-            request.state.user = accounts.identify(db, secret, kind)
-        return request.state.user is not None
 
 
 def _is_cross_origin(request: Request) -> bool:

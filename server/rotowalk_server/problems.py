@@ -1,5 +1,6 @@
 """Every error as application/problem+json (RFC 9457), with a stable `code`."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -21,11 +22,12 @@ from rotowalk.errors import (
     InvalidRequest,
     NoModel,
     NotFound,
-    NoWorker,
     RotowalkError,
     StorageFailed,
     TooLarge,
+    TooManyAttempts,
     Unauthorized,
+    Unavailable,
 )
 
 MEDIA_TYPE = "application/problem+json"
@@ -40,12 +42,19 @@ STATUSES: Mapping[type, int] = {
     TooLarge: 413,
     BadInput: 422,
     NoModel: 424,
+    TooManyAttempts: 429,
     RotowalkError: 500,
-    NoWorker: 503,
+    Unavailable: 503,
     StorageFailed: 507,
 }
 
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "900"},
+    503: {"Retry-After": "2"},
+}
+
+log = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
@@ -70,13 +79,19 @@ def problem(
     return JSONResponse(body.model_dump(), status, headers or _HEADERS.get(status), MEDIA_TYPE)
 
 
+def problem_of(error: RotowalkError) -> JSONResponse:
+    status = next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
+    if status >= 500:
+        log.warning("%s: %s", error, getattr(error.__cause__, "orig", error.__cause__))
+    return problem(status, error.code, str(error))
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(RotowalkError)
     async def ours(request: Request, error: RotowalkError) -> JSONResponse:
-        status = next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
         if isinstance(error, FrameOutOfRange) and request.method == "GET":
-            status = 404
-        return problem(status, error.code, str(error))
+            return problem(404, error.code, str(error))
+        return problem_of(error)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:

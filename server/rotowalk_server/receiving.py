@@ -56,11 +56,12 @@ async def receive(
         made, kept = create(db, reserved), True
         return made
 
+    store.blobs.check_room()
     await to_thread.run_sync(reserve)
     try:
         with repeating(reserve, blobs.RESERVED_SECONDS / 4):
             await store.blobs.receive(key, measured())
         return await to_thread.run_sync(writer.once, write, (size, checksum))
     finally:
-        if not kept:
+        if not kept:  # Otherwise it is the sweeper's, in case the commit failed.
             await to_thread.run_sync(store.blobs.delete, key)

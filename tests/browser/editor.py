@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.needs import need_package
+
 
 def client_of(service):
     headers = {"Authorization": f"Bearer {service.token}"}
@@ -151,3 +153,14 @@ def download(page, button):
     with page.expect_download() as started:
         page.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
     return started.value.path()
+
+
+def serious(page):
+    page.evaluate(need_package("axe-core/axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    return [
+        (each["id"], node["html"], node["failureSummary"])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]

@@ -1,17 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.needs import need_package
-
-
-def serious(page):
-    page.evaluate(need_package("axe-core/axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-    return [
-        (each["id"], node["html"], node["failureSummary"])
-        for each in found
-        if each["impact"] in ("serious", "critical")
-        for node in each["nodes"]
-    ]
+from tests.browser.editor import serious
 
 
 def test_axe_finds_nothing_serious_in_the_editor_the_library_or_the_trash(tracked):

@@ -1,6 +1,7 @@
 """The REST API as the tests use it, and a clip whose true masks are known."""
 
 import io
+import secrets
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import httpx
 import numpy as np
 from PIL import Image
 
+from rotowalk.store import accounts
 from tests.clips import moving_shapes, write_video
 from tests.processes import PATIENCE, eventually
 
@@ -34,20 +36,33 @@ class Clip:
 
 
 class Api(httpx.Client):
-    def __init__(self, service):
+    def __init__(self, service, token=None):
         super().__init__(
             base_url=f"{service.url}/api/v1",
-            headers={"Authorization": f"Bearer {service.token}"},
+            headers={"Authorization": f"Bearer {token or service.token}"},
             timeout=PATIENCE,
             trust_env=False,
         )
 
+    def member(self, service, project, role, name):
+        """The API of a new person, who has a token and no password."""
+        with service.writing() as db:
+            user = accounts.create(db, f"{name} {secrets.token_hex(2)}", None)
+            other = Api(service, accounts.issue(db, user.id, accounts.Credential.TOKEN))
+        other.id, other.name = user.id, user.name
+        code = ok(self.post(f"/projects/{project}/invitations", json={"role": role}), 201)["code"]
+        ok(other.post("/me/projects", json={"code": code}))
+        return other
+
+    def new_project(self, name="team"):
+        return ok(self.post("/projects", json={"name": name}), 201)["id"]
+
     def read(self, path, /, **params):
         return ok(self.get(path, params=params))
 
-    def upload(self, content, name="clip.mp4"):
+    def upload(self, content, name="clip.mp4", **params):
         """The video, once it has been read or has failed."""
-        video = ok(self.post("/videos", params={"name": name}, content=content), 201)
+        video = ok(self.post("/videos", params={"name": name, **params}, content=content), 201)
         self.ended({"id": video["job_id"]})
         return self.read(f"/videos/{video['id']}")
 

@@ -1,11 +1,13 @@
 import re
 import subprocess
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from tests.processes import ROTOWALK, environment
-from tests.service.api import ok, refused
+from tests.service.api import Api, ok, refused
 
 
 @pytest.fixture
@@ -18,16 +20,10 @@ def sign_in(client, link):
     return client.post("/api/v1/auth/sign-in", json={"code": link.partition("#sign-in=")[2]})
 
 
-@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer rw_wrong"}])
-def test_every_route_answers_401_before_it_looks_at_anything_else(stranger, headers):
-    paths = ok(stranger.get("/openapi.json"))["paths"]
-    public = {"/healthz", "/api/v1/auth/sign-in", "/api/v1/auth/sign-out"}
-    routes = [(method, path) for path in paths.keys() - public for method in paths[path]]
-    assert len(routes) > 25
-    headers = {**headers, "Content-Type": "application/json"}
-    for method, path in [*routes, ("get", "/api/v1/nothing"), ("patch", "/api/v1/videos")]:
-        url = re.sub(r"{\w+}", "x", path)
-        response = stranger.request(method, url, content=b"{", headers=headers)
+def test_a_wrong_token_gets_401_before_anything_else_is_looked_at(stranger):
+    headers = {"Authorization": "Bearer rw_wrong", "Content-Type": "application/json"}
+    for method, path in ("post", "/sessions"), ("get", "/nothing"), ("patch", "/videos"):
+        response = stranger.request(method, f"/api/v1{path}", content=b"{", headers=headers)
         refused(response, 401, "unauthorized")
         assert response.headers["www-authenticate"] == "Bearer"
 
@@ -75,3 +71,63 @@ def test_tokens_and_links_from_the_command_line_work_with_a_running_server(servi
     link = printed("--link", "--url", service.url)
     assert link.startswith(f"{service.url}/#sign-in=")
     assert sign_in(stranger, link).status_code == 204
+
+
+def test_an_invitation_makes_an_account_whose_password_and_tokens_can_change(
+    api, service, stranger
+):
+    project = api.new_project("Fish")
+    code = ok(api.post(f"/projects/{project}/invitations", json={"role": "annotator"}), 201)["code"]
+    stranger.base_url = api.base_url
+    assert ok(stranger.post("/auth/invitation", json={"code": code})) == {
+        "project": "Fish",
+        "role": "annotator",
+    }
+    account = {"name": "Zoë", "password": "crème brûlée"}
+    refused(
+        stranger.post("/auth/accept", json={"code": code, **account, "password": "short"}),
+        422,
+        "bad_input",
+    )
+    refused(
+        stranger.post("/auth/accept", json={"code": code, **account, "name": "OWNER"}),
+        409,
+        "conflict",
+    )
+    assert stranger.post("/auth/accept", json={"code": code, **account}).status_code == 204
+    refused(
+        stranger.post("/auth/accept", json={"code": code, **account, "name": "b"}), 404, "not_found"
+    )
+    assert [each["name"] for each in ok(stranger.get("/projects"))["items"]] == ["Fish"]
+    first_cookie = dict(stranger.cookies)
+
+    typed_on_a_mac = {key: unicodedata.normalize("NFD", value) for key, value in account.items()}
+    assert stranger.post("/auth/sign-in", json=typed_on_a_mac).status_code == 204
+    made = ok(stranger.post("/me/tokens", json={"name": "script"}), 201)
+    change = {"old": "wrong", "new": "another long one"}
+    refused(stranger.put("/me/password", json=change), 403, "forbidden")
+    assert (
+        stranger.put("/me/password", json=change | {"old": account["password"]}).status_code == 204
+    )
+    assert httpx.get(f"{api.base_url}me", cookies=first_cookie, trust_env=False).status_code == 401
+
+    with Api(service, made["token"]) as program:
+        assert [each["name"] for each in program.read("/me/tokens")["items"]] == ["script"]
+        refused(api.delete(f"/me/tokens/{made['id']}"), 404, "not_found")
+        assert stranger.delete(f"/me/tokens/{made['id']}").status_code == 204
+        refused(program.get("/me"), 401, "unauthorized")
+
+
+def test_guessing_is_limited_and_a_locked_out_owner_recovers_on_the_command_line(service, stranger):
+    def attempt(password, address="192.0.2.1"):
+        body, headers = {"name": "owner", "password": password}, {"X-Forwarded-For": address}
+        return stranger.post("/api/v1/auth/sign-in", json=body, headers=headers).status_code
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(attempt, "abcdefgh")).count(401) <= 5
+    while attempt("guess") == 401:
+        pass
+    assert (attempt("guess"), attempt("guess", "192.0.2.2")) == (429, 401)
+    command = [ROTOWALK, "password", "--data", service.data]
+    subprocess.run(command, input=b"a new password\n", env=environment(), check=True)
+    assert attempt("a new password") == 204

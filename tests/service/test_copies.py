@@ -41,7 +41,7 @@ def states(post, video):
 
 def make_copies(post):
     with post.store.reading() as db:
-        waiting = jobs.waiting(db, JobKind.COPY, 10)
+        waiting = jobs.waiting(db, [JobKind.COPY], 10)
     for job_id in waiting:
         perform(post, job_id)
 
@@ -101,5 +101,5 @@ def test_copies_take_turns(post, video, file, monkeypatch):
     monkeypatch.setattr(tasks, "SLICE_SECONDS", -1)
     perform(post, copy_jobs(post, video)[0].id)
     with post.store.reading() as db:
-        order = [jobs.get(db, id_).video_id for id_ in jobs.waiting(db, JobKind.COPY, 10)]
+        order = [jobs.get(db, id_).video_id for id_ in jobs.waiting(db, [JobKind.COPY], 10)]
     assert order == [later.id, video.id]

@@ -43,7 +43,7 @@ def test_the_operations_page_lists_exactly_the_settings():
 def test_the_formats_and_the_commands_are_all_on_their_pages():
     formats, commands = ((DOCS / page).read_text() for page in ("formats.md", "command-line.md"))
     assert [name for name in FORMATS if f"| `{name}` |" not in formats] == []
-    operations = (DOCS / "operations.md").read_text()
+    operations = (DOCS / "operations.md").read_text() + (DOCS / "teams.md").read_text()
     for name, command in typer.main.get_command(app).commands.items():
         assert f"`rotowalk {name}`" in commands
         flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]

@@ -1,4 +1,4 @@
-"""Both runners, with things going right and going wrong."""
+"""What is particular to each runner."""
 
 import os
 import signal
@@ -12,26 +12,16 @@ from redis import Redis
 from rotowalk.store.chores import repeating
 from rotowalk.store.questions import PictureQuestion
 from rotowalk_worker.redis_lines import RedisAsker, RedisLine, announce
-from tests.processes import eventually, redis_server, serving, working
+from tests.backends import redis_server
+from tests.processes import eventually, serving, working
 from tests.service.api import Api, iou, ok, refused
-from tests.service.journey import upload_to_download
+from tests.service.deployments import workers
 
 
 @contextmanager
-def deployed(runner, data, **settings):
-    """The API, and the process whose children are the workers."""
-    with ExitStack() as stack:
-        if runner == "redis":
-            settings["redis"] = stack.enter_context(redis_server())
-        service = stack.enter_context(serving(data, **settings))
-        parent = service.server
-        if runner == "redis":
-            parent = stack.enter_context(working(data, **settings))
-        yield stack.enter_context(Api(service)), parent
-
-
-def workers(parent):
-    return [child for child in parent.children() if "spawn_main" in " ".join(child.cmdline())]
+def deployed(data):
+    with serving(data) as service, Api(service) as api:
+        yield api, service.server
 
 
 def ended(process):
@@ -41,7 +31,7 @@ def ended(process):
 
 
 def start_tracking(api, clip):
-    session = api.session(api.upload(clip.file), engine="harmonic", quality="fast")
+    session = api.session(api.upload(clip.file), engine="walkers", quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     return session, api.propagate(session)
 
@@ -52,32 +42,13 @@ def assert_tracked(api, clip, session, job):
     assert iou(api.mask(session, len(clip.labels) - 1) == 1, clip.labels[-1] == 1) > 0.7
 
 
-@pytest.mark.parametrize("runner", ["local", "redis"])
-def test_upload_to_download_and_on_through_the_death_of_every_worker(
-    runner, tmp_path, clip, long_clip
-):
-    with deployed(runner, tmp_path) as (api, parent):
-        upload_to_download(api, clip)
-
-        session, job = start_tracking(api, long_clip)
-        api.job_when(job, lambda now: now["done"] > 130)
-        victims = workers(parent)
-        priorities = sorted(worker.nice() for worker in victims)
-        for worker in victims:
-            worker.kill()
-        assert api.read(f"/jobs/{job['id']}")["done"] < 299
-        assert api.get(f"/videos/{job['video_id']}/frames/5").status_code == 200
-        assert_tracked(api, long_clip, session, job)
-        assert priorities[0] != priorities[1] == priorities[2]
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to send")
 def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_or_upload_does(
     tmp_path, long_clip
 ):
     job = None
     for stop, status in (signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL):
-        with deployed("local", tmp_path) as (api, server):
+        with deployed(tmp_path) as (api, server):
             if job is None:
                 session, job = start_tracking(api, long_clip)
             job = api.job_when(job, lambda now: now["state"] == "running" and now["done"])
@@ -90,7 +61,7 @@ def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_or_uplo
             eventually(lambda children=children: all(map(ended, children)))
             assert "Traceback" not in server.output
     assert part.exists()
-    with deployed("local", tmp_path) as (api, _):
+    with deployed(tmp_path) as (api, _):
         assert_tracked(api, long_clip, session, job)
         eventually(lambda: not part.exists())
 

@@ -1,6 +1,6 @@
 """A worker's steps, taken one at a time in this process."""
 
-from rotowalk.store import accounts, blobs, videos
+from rotowalk.store import accounts, blobs, projects, videos
 from rotowalk.store.questions import PictureQuestion
 from rotowalk.store.tables import new_id
 from rotowalk_worker import interactive
@@ -10,7 +10,7 @@ from tests.service.api import pixels
 
 def uploaded(post, file):
     with post.store.writing() as db:
-        project = accounts.project(db, accounts.owner(db).id, None)
+        ((project, _),) = projects.of_user(db, accounts.owner(db).id)
         video = videos.create(db, new_id(), project.id, "clip")
     post.store.blobs.put(blobs.video_key(video.id), [file])
     return video

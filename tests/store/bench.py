@@ -12,6 +12,7 @@ from rotowalk.store import (
     edits,
     jobs,
     layers,
+    projects,
     propagations,
     sessions,
     tracks,
@@ -36,7 +37,7 @@ class Bench:
         self.store = store
         with store.writing() as db:
             self.user = accounts.owner(db).id
-            project = accounts.project(db, self.user, None)
+            ((project, _),) = projects.of_user(db, self.user)
             video = videos.create(db, new_id(), project.id, "clip")
             video.status, video.frames = VideoStatus.READY, FRAMES
             video.width = video.height = SIZE
@@ -119,6 +120,9 @@ class Bench:
             item = videos.get(db, self.video) if video else sessions.get(db, self.session)
             trash.put(db, item)
             trash.destroy(db, item)
+
+    def blobs(self):
+        return {each["path"] for batch in self.store.blobs._store.list() for each in batch}
 
     def count(self, table):
         with self.store.reading() as db:

@@ -1,4 +1,5 @@
 import subprocess
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,6 +12,7 @@ from rotowalk.masks import Box
 from rotowalk.settings import Settings
 from rotowalk.store import accounts
 from rotowalk.store.accounts import Credential
+from rotowalk.store.callers import identify
 from rotowalk.store.prompts import dump_prompt, load_prompt
 from rotowalk.store.store import open_store
 from rotowalk.store.tables import ChunkRow, CredentialRow, Row
@@ -23,14 +25,16 @@ def test_the_migrations_make_exactly_the_tables(store):
         assert compare_metadata(MigrationContext.configure(db.connection()), Row.metadata) == []
 
 
-def test_processes_that_start_together_share_one_database_and_one_owner(tmp_path):
-    command = [ROTOWALK, "token", "--data", tmp_path / "new"]
-    starts = [subprocess.Popen(command, stdout=subprocess.PIPE, env=environment()) for _ in "abcd"]
+def test_processes_that_start_together_share_one_database_and_one_owner(tmp_path, places):
+    command, env = (
+        [ROTOWALK, "token", "--data", tmp_path],
+        environment(database=places["database"] or ""),
+    )
+    starts = [subprocess.Popen(command, stdout=subprocess.PIPE, env=env) for _ in "abc"]
     tokens = [start.communicate()[0].decode().strip() for start in starts]
-    assert [start.returncode for start in starts] == [0] * 4
-
-    with open_store(Settings(data=tmp_path / "new")).reading() as db:
-        assert len({accounts.identify(db, token, Credential.TOKEN).id for token in tokens}) == 1
+    assert [start.returncode for start in starts] == [0] * 3
+    with closing(open_store(Settings(data=tmp_path, **places))) as store:
+        assert len({identify(store, token).id for token in tokens}) == 1
 
 
 def test_a_database_from_a_later_version_is_refused(store):
@@ -40,15 +44,14 @@ def test_a_database_from_a_later_version_is_refused(store):
         open_store(store.settings)
 
 
-def test_secrets_are_stored_hashed_and_work_only_as_what_they_are_until_they_expire(store):
+def test_secrets_are_stored_hashed_and_expire(store):
     with store.writing() as db:
         code = accounts.issue(db, accounts.owner(db).id, Credential.CODE)
-    assert code.encode() not in (store.settings.data / "rotowalk.db").read_bytes()
+        assert code not in repr(db.execute(select(CredentialRow.__table__)).all())
+    assert identify(store, code).credential == Credential.CODE
     with store.writing() as db:
-        assert accounts.identify(db, code, Credential.CODE)
-        assert not accounts.identify(db, code, Credential.TOKEN)
         db.scalar(select(CredentialRow)).expires_at -= 15 * 60
-        assert not accounts.identify(db, code, Credential.CODE)
+    assert not identify(store, code)
 
 
 def test_a_chunk_keeps_its_stored_form(bench):

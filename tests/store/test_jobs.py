@@ -1,7 +1,7 @@
 import pytest
 
 from rotowalk.planner.running import Checkpoint
-from rotowalk.store import jobs, propagations, videos
+from rotowalk.store import accounts, jobs, propagations, sessions, videos
 from rotowalk.store.states import JobKind, JobState, VideoStatus
 from rotowalk.store.sweeper import sweep
 from rotowalk.store.tables import PlanRow
@@ -90,7 +90,7 @@ def test_a_propagation_waits_for_its_video_and_fails_with_it(bench):
         video.status = VideoStatus.PROCESSING
     job = bench.do(propagations.request)
     with bench.store.writing() as db:
-        assert not jobs.waiting(db, JobKind.PROPAGATE, 1)
+        assert not jobs.waiting(db, [JobKind.PROPAGATE], 1)
         jobs.end(db, jobs.get(db, video.job_id), JobState.FAILED, "it is too long")
         assert jobs.get(db, job.id).error == "the video could not be read: it is too long"
 
@@ -111,3 +111,19 @@ def test_a_running_propagation_takes_in_a_further_range_and_then_everything(benc
     for scope, last in ({1: [(15, 20)]}, 19), (None, 199):
         again, frames = bench.begin(scope)
         assert (again.id, frames) == (job.id, list(range(1, last + 1)))
+
+
+def test_people_take_turns_however_many_jobs_each_has_queued(bench):
+    with bench.store.writing() as db:
+        people = {"many": bench.user, "one": accounts.create(db, "other", None).id}
+    ids = {}
+    for name in "many", "many", "many", "one":
+        with bench.store.writing(people[name]) as db:
+            ids[jobs.submit(db, JobKind.PROPAGATE, sessions.get(db, bench.session)).id] = name
+    turns = []
+    for _ in range(4):
+        with bench.store.writing() as db:
+            (next_id,) = jobs.waiting(db, [JobKind.PROPAGATE], 1)
+            jobs.requeue(jobs.claim(db, next_id, "worker", 60))
+        turns.append(ids[next_id])
+    assert turns == ["many", "one", "many", "one"]

@@ -165,17 +165,17 @@ def finished_export(bench):
     return job
 
 
-def test_only_a_sessions_latest_exports_are_kept(bench, tmp_path):
+def test_only_a_sessions_latest_exports_are_kept(bench):
     bench.mark(0)
     bench.propagate()
     done = [finished_export(bench) for _ in range(12)]
     sweep(bench.store)
-    assert {path.name for path in tmp_path.glob("blobs/exports/*")} == {j.id for j in done[2:]}
+    assert bench.blobs() == {f"exports/{job.id}" for job in done[2:]}
     with bench.store.reading() as db, pytest.raises(Expired, match="export again"):
         exports.result(db, done[1])
 
 
-def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp_path):
+def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench):
     def tables_in_use():
         return {name for name, table in Row.metadata.tables.items() if bench.count(table)}
 
@@ -188,11 +188,11 @@ def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp
 
     bench.delete()
     sweep(bench.store)
-    assert tables_in_use() == {"users", "projects", "videos", "jobs", "expiries"}
+    assert tables_in_use() == {"users", "members", "projects", "videos", "jobs", "expiries"}
 
     bench.delete(video=True)
     sweep(bench.store)
-    assert not list(tmp_path.glob("blobs/*/*"))
+    assert not bench.blobs()
     assert bench.store.cache.within(bench.video).get("graph") is None
 
     # Workers that have not heard yet.
@@ -200,6 +200,6 @@ def test_deleting_a_session_and_then_its_video_leaves_nothing_of_them(bench, tmp
     bench.store.cache.within(bench.video).put("graph", b"graph")
     bench.store.settings = bench.store.settings.model_copy(update={"lease_seconds": 0})
     sweep(bench.store)
-    assert tables_in_use() == {"users", "projects"}
-    assert not list(tmp_path.glob("blobs/*/*"))
+    assert tables_in_use() == {"users", "members", "projects"}
+    assert not bench.blobs()
     assert bench.store.cache.within(bench.video).get("graph") is None

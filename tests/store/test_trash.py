@@ -1,4 +1,5 @@
 import pytest
+from sqlalchemy import true
 
 from rotowalk.errors import NotFound
 from rotowalk.store import jobs, propagations, sessions, trash, videos
@@ -16,14 +17,16 @@ def test_a_video_comes_back_with_its_masks_but_not_with_a_session_deleted_before
         trash.put(db, videos.get(db, bench.video))
     sweep(bench.store)
     with bench.store.writing() as db:
-        assert [(each.kind, each.name) for each in trash.contents(db, 9)] == [("video", "clip")]
+        assert [(each.kind, each.name) for each in trash.contents(db, 9, true())] == [
+            ("video", "clip")
+        ]
         assert jobs.get(db, job.id).state == "cancelled"
         for lookup in sessions.get, trash.get:
             with pytest.raises(NotFound):
                 lookup(db, bench.session)
 
         trash.restore(db, trash.get(db, bench.video))
-        assert [each.id for each in trash.contents(db, 9)] == [other.id]
+        assert [each.id for each in trash.contents(db, 9, true())] == [other.id]
     assert bench.masks(1) == masks
 
 

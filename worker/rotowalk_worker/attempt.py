@@ -12,9 +12,6 @@ from rotowalk_worker.post import Post
 
 REPORT_SECONDS = 0.25
 
-SLICE_SECONDS = 10
-"""How long a long job keeps its worker while another waits."""
-
 
 class Attempt:
     """Each of its writes renews the lease, or raises Revoked if the job is no longer its own."""

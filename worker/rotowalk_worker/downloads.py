@@ -57,6 +57,7 @@ def _fetch(post: Post, key: str, copy: Path, path: Path, alive: Callable[[], Non
         return
     size, pieces = post.store.blobs.get(key)
     prune(copy.parent, post.store.settings.cache_quota - size)
+    post.store.room.check(size)
     with path.open("wb") as file:
         for piece in pieces:
             file.write(piece)

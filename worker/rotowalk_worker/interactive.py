@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import os
 import threading
 import time
@@ -34,7 +35,10 @@ from rotowalk_worker.batch import explain
 from rotowalk_worker.post import WARM_UP_SECONDS, Post
 from rotowalk_worker.warming import warm_up
 
-OPEN_VIDEOS = 3
+OPEN_PIXELS = 24 * 10**6
+"""Videos stay open while their frames come to no more than this: three of 4K, or 11 of 1080p."""
+
+MOST_OPEN = {Topic.PICTURE: 64, Topic.OUTLINE: 12}
 IDLE_SECONDS = 120
 """An unused video is closed after this long, which frees its memory and lets it be deleted."""
 
@@ -65,6 +69,7 @@ class OpenVideo:
             )
             self._video, self._copy = self._open()
             self._stack = stack.pop_all()
+        self.pixels = math.prod(self._video.info.size)
         self.used, self._seen = time.monotonic(), self._status()
 
     @property
@@ -128,7 +133,7 @@ class OpenVideo:
 
 def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
     """Answer for as long as the process lives."""
-    pictures = replace(post, second=True), Topic.PICTURE, lines[Topic.PICTURE]
+    pictures = replace(post, thread=1), Topic.PICTURE, lines[Topic.PICTURE]
     threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
     warm_up(post, DEFAULT_ENGINE)
     _attend_line(post, Topic.OUTLINE, lines[Topic.OUTLINE])
@@ -149,14 +154,22 @@ def _attend_line(post: Post, topic: Topic, line: Line) -> None:
                 with post.limited(post.store.settings.lease_seconds):
                     reply = _reply(post, opened, AnyQuestion.validate_json(message))
                 line.reply(reply)
-            for rank, video_id in enumerate(sorted(opened, key=lambda key: -opened[key].used)):
-                if rank >= OPEN_VIDEOS or time.monotonic() - opened[video_id].used > IDLE_SECONDS:
-                    opened.pop(video_id).close()
+            _close_spare(opened, MOST_OPEN[topic])
     except EOFError, ConnectionError:
         os._exit(0)  # The server has gone.
     except Exception:
         log.exception("the %s line broke", topic)
         os._exit(1)  # With one thread dead, the process would look alive and not answer.
+
+
+def _close_spare(opened: dict[str, OpenVideo], most: int) -> None:
+    pixels, idle_since = 0, time.monotonic() - IDLE_SECONDS
+    for rank, (video_id, video) in enumerate(
+        sorted(opened.items(), key=lambda each: -each[1].used)
+    ):
+        pixels += video.pixels
+        if rank >= most or (rank and pixels > OPEN_PIXELS) or video.used < idle_since:
+            opened.pop(video_id).close()
 
 
 def _reply(post: Post, opened: dict[str, OpenVideo], question: Question) -> bytes:

@@ -3,14 +3,15 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
-from rotowalk.errors import NoWorker
+from rotowalk.errors import NoWorker, StorageFailed, Unavailable
 from rotowalk.store import jobs, videos
+from rotowalk.store.database import Transaction
 from rotowalk.store.questions import Question, Runner, Topic
 from rotowalk.store.store import Store
 from rotowalk_worker import batch, interactive
@@ -47,6 +48,9 @@ class _Pipes:
         lines = {topic: _PipeLine(far) for topic, (_, far) in pipes.items()}
         return partial(interactive.attend, lines=lines)
 
+    def workers(self) -> int:
+        return 1
+
     def ask(self, question: Question) -> bytes:
         end = self._ends[question.topic]
         reply = self._exchange(end, question)
@@ -80,12 +84,12 @@ class _PipeLine:
 
 
 def _poll(lane: batch.Lane, post: Post) -> None:
+    def find(db: Transaction) -> str | None:
+        return next((job_id for kinds in lane for job_id in jobs.waiting(db, kinds, 1)), None)
+
     with batch.in_lane(post, lane):
         while True:
-            with post.store.reading() as db:
-                kinds = lane if jobs.any_queued(db) else ()
-                waiting = [job_id for kind in kinds for job_id in jobs.waiting(db, kind, 1)]
-            if waiting:
-                batch.perform(post, waiting[0])
-            else:
-                time.sleep(batch.POLL_SECONDS)
+            with suppress(Unavailable, StorageFailed):
+                if batch.perform_next(post, find):
+                    continue
+            time.sleep(batch.POLL_SECONDS)

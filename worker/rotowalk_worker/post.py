@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from rotowalk.store.store import Store
 
+THREADS = 3
+
 WARM_UP_SECONDS = 600
 """For Numba to compile an engine, which it does once for each installation."""
 
@@ -23,11 +25,11 @@ class Post:
     """Names the process, and is never used again after it."""
     deadlines: Array[c_double]
     """Shared with the supervisor, which kills the process when one passes. 0 is for none."""
-    second: bool = False
-    """A process has up to two threads that work, and each has its own deadline."""
+    thread: int = 0
+    """A process has up to THREADS that work, and each has its own deadline."""
 
     def allow(self, seconds: float) -> None:
-        self.deadlines[self.second] = time.monotonic() + seconds
+        self.deadlines[self.thread] = time.monotonic() + seconds
 
     @contextmanager
     def limited(self, seconds: float) -> Iterator[None]:
@@ -36,7 +38,7 @@ class Post:
         try:
             yield
         finally:
-            self.deadlines[self.second] = 0
+            self.deadlines[self.thread] = 0
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

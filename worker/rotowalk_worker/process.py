@@ -4,7 +4,6 @@ A worker is only ever stopped by being killed. All that it saves is in transacti
 crashing take the same path, and that path is used every day.
 """
 
-import logging
 import multiprocessing
 import os
 import secrets
@@ -20,11 +19,13 @@ from ctypes import Array, c_double
 
 import psutil
 
+from rotowalk import logs
+from rotowalk.errors import StorageFailed, Unavailable
 from rotowalk.settings import Settings
 from rotowalk.store import jobs
 from rotowalk.store.store import Store
 from rotowalk.store.tables import JobRow
-from rotowalk_worker.post import Post
+from rotowalk_worker.post import THREADS, Post
 
 Work = Callable[[Post], None]
 """What a process does all its life. It is pickled on the way there."""
@@ -37,7 +38,7 @@ class WorkerProcess:
         self.name = f"{role}-{socket.gethostname()}-{secrets.token_hex(4)}"
         self.started = time.monotonic()
         self._memory = settings.worker_memory
-        self._deadlines = _SPAWN.RawArray(c_double, 2)
+        self._deadlines = _SPAWN.RawArray(c_double, THREADS)
         self._process = _SPAWN.Process(
             target=_live, args=(settings, self.name, self._deadlines, work), name=role, daemon=True
         )
@@ -70,19 +71,19 @@ class WorkerProcess:
 
 def clear_away(store: Store, name: str, fault: str | None) -> None:
     """Queue again what a process that has ended was doing. A fault counts against the job."""
-    with store.writing() as db:
+    shutil.rmtree(store.scratch / name, ignore_errors=True)
+    # Without the database, the sweeper does this later.
+    with suppress(Unavailable, StorageFailed), store.writing() as db:
         for job in jobs.unfinished(db, JobRow.worker == name):
             if fault:
                 jobs.lose(db, job, fault)
             else:
                 jobs.requeue(job)
-    shutil.rmtree(store.scratch / name, ignore_errors=True)
 
 
 def _live(settings: Settings, name: str, deadlines: Array[c_double], work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
-    logging.basicConfig(format=f"%(asctime)s %(levelname)s {name}: %(message)s")
-    logging.getLogger(__package__).setLevel(logging.INFO)
+    logs.set_up(name, settings.log_level)
     store = Store(settings)
     threading.Thread(target=_follow_parent, args=(store, name), daemon=True).start()
     work(Post(store, name, deadlines))

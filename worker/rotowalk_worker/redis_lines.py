@@ -50,6 +50,12 @@ class RedisAsker:
             raise NoWorker(f"the workers cannot be reached through Redis: {error}") from error
         raise NoWorker("no worker is running: start one with `rotowalk worker`")
 
+    def workers(self) -> int:
+        try:
+            return len(self._alive())
+        except RedisError as error:
+            raise NoWorker("the workers cannot be reached through Redis") from error
+
     def _alive(self) -> list[str]:
         since = _clock(self._redis) - SILENCE_SECONDS
         names: Any = self._redis.zrangebyscore(_WORKERS, since, "+inf")

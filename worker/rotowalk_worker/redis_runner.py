@@ -1,8 +1,7 @@
 """The runner with Redis: RQ carries the ids of jobs to any number of `rotowalk worker`."""
 
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 
@@ -11,7 +10,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue, SimpleWorker
 
-from rotowalk.errors import CannotStart
+from rotowalk.errors import CannotStart, StorageFailed, Unavailable
 from rotowalk.store import jobs
 from rotowalk.store.chores import repeating
 from rotowalk.store.questions import Runner, Topic
@@ -22,9 +21,6 @@ from rotowalk_worker.post import Post
 from rotowalk_worker.supervisor import INTERACTIVE, supervising
 
 DELIVER_SECONDS = 0.1
-DELIVERED = 100
-"""How many jobs of each kind lie in Redis at most. The rest wait in SQL."""
-
 TIMEOUT_SECONDS = 2
 
 _post: ContextVar[Post] = ContextVar("post")
@@ -53,29 +49,28 @@ def working(store: Store) -> Iterator[None]:
 
 
 def perform(job_id: str) -> None:
-    """What RQ calls."""
-    batch.perform(_post.get(), job_id)
+    """What RQ calls. A job that could not be claimed is delivered again."""
+    with suppress(Unavailable, StorageFailed):
+        batch.perform(_post.get(), job_id)
 
 
 def _deliver(store: Store, redis: Redis) -> None:
-    """Put each waiting job in its queue, unless it is there. So Redis may forget at any time."""
-    for kind in (kind for lane in batch.LANES.values() for kind in lane):
-        with store.reading() as db:
-            waiting = jobs.waiting(db, kind, DELIVERED)
-        if not waiting:
+    """Put the job whose turn is next in each empty queue. So Redis may forget at any time."""
+    if not jobs.any_queued(store):
+        return
+    for kinds in (kinds for lane in batch.LANES.values() for kinds in lane):
+        if (queue := _queue(redis, kinds)).count:
             continue
-        queue = _queue(redis, kind)
-        delivered = {delivery.partition("-")[0] for delivery in queue.job_ids}
+        with store.reading() as db:
+            waiting = jobs.waiting(db, kinds, 1)
         for job_id in waiting:
-            if job_id not in delivered:
-                queue.enqueue_call(
-                    perform,
-                    (job_id,),
-                    job_id=f"{job_id}-{secrets.token_hex(4)}",
-                    timeout=-1,  # The lease limits a job's silence. Nothing limits its length.
-                    result_ttl=0,
-                    failure_ttl=3600,
-                )
+            queue.enqueue_call(
+                perform,
+                (job_id,),
+                timeout=-1,  # The lease limits a job's silence. Nothing limits its length.
+                result_ttl=0,
+                failure_ttl=3600,
+            )
 
 
 class _Consumer(SimpleWorker):
@@ -91,7 +86,7 @@ class _Consumer(SimpleWorker):
 def _consume(lane: batch.Lane, post: Post) -> None:
     _post.set(post)
     redis = _connect(post.store, timeout=None)  # RQ sets one that suits its blocking reads.
-    queues = [_queue(redis, kind) for kind in lane]
+    queues = [_queue(redis, kinds) for kinds in lane]
     with batch.in_lane(post, lane):
         consumer = _Consumer(queues, post.name, connection=redis, serializer="json")
         consumer.work(logging_level="WARNING")
@@ -102,8 +97,8 @@ def _attend(post: Post) -> None:
     interactive.attend(post, {t: redis_lines.RedisLine(redis, post.name, t) for t in Topic})
 
 
-def _queue(redis: Redis, kind: JobKind) -> Queue:
-    return Queue(f"rotowalk-{kind}", redis, serializer="json")
+def _queue(redis: Redis, kinds: Sequence[JobKind]) -> Queue:
+    return Queue(f"rotowalk-{kinds[0]}", redis, serializer="json")
 
 
 def _connect(store: Store, timeout: float | None) -> Redis:

@@ -1,13 +1,16 @@
 """Keeps one process alive for each role, and holds it to its limits of memory and time."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from rotowalk.store import jobs, sweeper
 from rotowalk.store.chores import repeating
 from rotowalk.store.store import Store
+from rotowalk_worker import downloads
 from rotowalk_worker.batch import LANES, Lane
 from rotowalk_worker.post import Post
 from rotowalk_worker.process import Work, WorkerProcess, clear_away
@@ -42,11 +45,16 @@ def supervising(
                 workers[role] = start(role)
                 clear_away(store, worker.name, fault)
 
+    def keep_house() -> None:
+        sweeper.tidy_disk(store)
+        downloads.prune(store.downloads, sys.maxsize)
+        jobs.vouch(store, [worker.name for worker in workers.values()])
+
     workers: dict[str, WorkerProcess] = {}
     try:
         for role in INTERACTIVE, *LANES:
             workers[role] = start(role)
-        with repeating(check, CHECK_SECONDS):
+        with repeating(check, CHECK_SECONDS), repeating(keep_house, jobs.HEARTBEAT_SECONDS):
             yield workers
     finally:
         for worker in workers.values():

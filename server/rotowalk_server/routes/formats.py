@@ -13,12 +13,12 @@ from rotowalk.formats import FORMATS
 from rotowalk.formats.dataset import stem_of
 from rotowalk.formats.options import Options, ProjectOptions
 from rotowalk.marks import Marks
-from rotowalk.store import accounts, blobs, exports, imports, jobs, sessions, videos
+from rotowalk.store import blobs, exports, imports, jobs, permissions, sessions, videos
 from rotowalk.store.database import Transaction
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import JobKind
 from rotowalk.store.tables import ProjectRow
-from rotowalk_server.context import TheStore, TheWriter
+from rotowalk_server.context import TheStore, TheWriter, chosen_project
 from rotowalk_server.receiving import body_of, receive
 from rotowalk_server.routes import FILE_BODY, binary
 from rotowalk_server.routes.jobs import get_job
@@ -48,7 +48,7 @@ def export_project(project_id: str, body: ProjectOptions, writer: TheWriter) -> 
     """One data set of each video's newest session, with a manifest."""
 
     def request(db: Transaction) -> str:
-        project = accounts.project(db, writer.user_id, project_id)
+        project = db.get_one(ProjectRow, project_id)
         return exports.request_project(db, project, body).id
 
     return get_job(writer.once(request, body), writer.store)
@@ -62,6 +62,7 @@ async def import_annotations(
 
     def create(db: Transaction, job_id: str) -> str:
         session = sessions.get(db, session_id, lock=True)
+        permissions.check_editable(db, session, writer.user_id)
         videos.usable(db, session.video_id)
         kind = JobKind.PREVIEW if asked.preview else JobKind.IMPORT
         return jobs.submit(db, kind, session, id=job_id, options=asked.model_dump()).id
@@ -76,6 +77,7 @@ async def segment(
     asked: Annotated[Segmenting, Query()], request: Request, writer: TheWriter
 ) -> Job:
     """The body is a video. One job reads it, tracks what is marked, and exports that."""
+    project_id = await to_thread.run_sync(chosen_project, request, asked.project_id)
     options, setup, marks = asked.options(), asked.setup(), Marks.parse(asked.click, asked.box)
     if not marks:
         raise NoKeyframe(
@@ -84,8 +86,7 @@ async def segment(
     prompts = [(*place, dump_prompt(prompt)) for place, prompt in marks.prompts().items()]
 
     def create(db: Transaction, video_id: str) -> str:
-        project = accounts.project(db, writer.user_id, asked.project_id)
-        session = sessions.create(db, videos.create(db, video_id, project.id, asked.name).id, setup)
+        session = sessions.create(db, videos.create(db, video_id, project_id, asked.name).id, setup)
         more = exports.columns(options)
         return jobs.submit(db, JobKind.PROPAGATE, session, prompts=prompts, **more).id
 

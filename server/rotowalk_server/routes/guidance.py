@@ -10,7 +10,8 @@ from rotowalk import ranges
 from rotowalk.store import appraisals, sessions, tracks, videos
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.store import Store
-from rotowalk_server.context import TheStore, unchanged
+from rotowalk.store.tables import VideoRow
+from rotowalk_server.context import TheSight, TheStore, unchanged
 from rotowalk_server.routes import NOT_MODIFIED
 from rotowalk_server.schemas.base import FrameNumber, Items, ObjectNumber
 from rotowalk_server.schemas.guidance import (
@@ -23,7 +24,7 @@ from rotowalk_server.schemas.guidance import (
     Timeline,
 )
 
-REMEMBERED = 4
+REMEMBERED = 16
 """The editor asks three things of each version of a session, and again whenever it zooms."""
 
 router = APIRouter(prefix="/sessions/{session_id}", tags=["guidance"], responses=NOT_MODIFIED)
@@ -32,12 +33,14 @@ queue_router = APIRouter(tags=["guidance"])
 
 @queue_router.get("/suggestions")
 def get_queue(
-    store: TheStore, limit: Annotated[int, Query(ge=1, le=1000)] = 20
+    store: TheStore, sight: TheSight, limit: Annotated[int, Query(ge=1, le=1000)] = 20
 ) -> Items[QueuedSuggestion]:
-    """Where a click is worth most in any session, best first."""
-    appraisals.refresh(store)
+    """Where a click is worth most in any session that is not approved, best first."""
+    appraisals.refresh(store, theirs := sight.over(VideoRow.project_id))
     with store.reading() as db:
-        return Items(items=[*map(QueuedSuggestion.model_validate, appraisals.queue(db, limit))])
+        return Items(
+            items=[*map(QueuedSuggestion.model_validate, appraisals.queue(db, limit, theirs))]
+        )
 
 
 @router.get("/suggestions", response_model=Items[Suggestion])

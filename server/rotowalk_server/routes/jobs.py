@@ -3,10 +3,12 @@ from contextlib import suppress
 from fastapi import APIRouter
 
 from rotowalk.engines import ENGINES
-from rotowalk.errors import NoKeyframe
-from rotowalk.store import appraisals, jobs, propagations, sessions
+from rotowalk.errors import Conflict, Forbidden, NoKeyframe, NotFound
+from rotowalk.store import appraisals, jobs, permissions, projects, propagations, sessions
 from rotowalk.store.database import Transaction
-from rotowalk_server.context import ThePaging, TheStore, TheWriter
+from rotowalk.store.states import JobKind, Role
+from rotowalk.store.tables import JobRow, SessionRow, VideoRow
+from rotowalk_server.context import TheCaller, ThePaging, TheSight, TheStore, TheWriter
 from rotowalk_server.schemas.base import Items, Page
 from rotowalk_server.schemas.edits import Propagation
 from rotowalk_server.schemas.jobs import Engine, Job
@@ -25,6 +27,7 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
 
     def request(db: Transaction) -> str:
         session = sessions.get(db, session_id, lock=True)
+        permissions.check_editable(db, session, writer.user_id)
         sessions.resume_download(db, session)
         wanted = asked.start, asked.stop
         scope = propagations.part(db, session, asked.objects, wanted, asked.stale)
@@ -34,14 +37,21 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
 
 
 @router.post("/propagate", status_code=202)
-def propagate_all(store: TheStore) -> Items[Job]:
-    """Track every session that has marks, and masks that are missing or stale."""
-    appraisals.refresh(store)
-    found = []
-    with store.writing() as db:
-        for session in appraisals.marked(db):
-            with suppress(NoKeyframe):  # Its last was removed just now.
-                found.append(Job.model_validate(propagations.request(db, session)))
+def propagate_all(store: TheStore, sight: TheSight) -> Items[Job]:
+    """Track all sessions that the caller can edit, and that have masks missing or stale."""
+    theirs, found = sight.over(VideoRow.project_id), []
+    appraisals.refresh(store, theirs)
+    with store.reading() as db:
+        marked = appraisals.marked(db, theirs)
+    for session_id in marked:
+        # Some are not the caller's to change, or have changed just now.
+        with (
+            suppress(Forbidden, Conflict, NotFound, NoKeyframe),
+            store.writing(sight.user_id) as db,
+        ):
+            session = sessions.get(db, session_id, lock=True)
+            permissions.check_editable(db, session, sight.user_id)
+            found.append(Job.model_validate(propagations.request(db, session)))
     return Items(items=found)
 
 
@@ -54,10 +64,14 @@ def list_engines() -> Items[Engine]:
 
 @router.get("/jobs")
 def list_jobs(
-    store: TheStore, paging: ThePaging, video_id: str | None = None, session_id: str | None = None
+    store: TheStore,
+    paging: ThePaging,
+    sight: TheSight,
+    video_id: str | None = None,
+    session_id: str | None = None,
 ) -> Page[Job]:
     with store.reading() as db:
-        rows, cursor = jobs.page(db, paging, video_id, session_id)
+        rows, cursor = jobs.page(db, paging, video_id, session_id, sight.over(JobRow.project_id))
     return Page(items=[Job.model_validate(row) for row in rows], next_cursor=cursor)
 
 
@@ -68,9 +82,17 @@ def get_job(job_id: str, store: TheStore) -> Job:
 
 
 @router.post("/jobs/{job_id}/cancel")
-def cancel_job(job_id: str, store: TheStore) -> Job:
-    """The masks done so far are kept. A job that has ended stays as it is."""
+def cancel_job(job_id: str, store: TheStore, caller: TheCaller) -> Job:
+    """One's own, or as a reviewer any. The masks done so far are kept."""
     with store.writing() as db:
+        if session_id := jobs.get(db, job_id).session_id:
+            session = db.get_one(SessionRow, session_id, with_for_update=True)  # As edits do.
         job = jobs.get(db, job_id, lock=True)
+        # A session has one propagation, which serves all who edit it.
+        shared = job.kind == JobKind.PROPAGATE and not permissions.obstacle(
+            session, caller.id, caller.role
+        )
+        if job.user_id != caller.id and not shared:
+            projects.require(caller.role, Role.REVIEWER)
         jobs.cancel(db, job)
     return Job.model_validate(job)

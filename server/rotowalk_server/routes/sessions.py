@@ -1,34 +1,52 @@
 from fastapi import APIRouter, Response
 
-from rotowalk.store import sessions, trash
+from rotowalk.errors import NotFound
+from rotowalk.store import permissions, projects, sessions, trash
 from rotowalk.store.database import Transaction
-from rotowalk_server.context import ThePaging, TheStore, TheWriter
+from rotowalk.store.states import Role
+from rotowalk.store.tables import VideoRow
+from rotowalk_server.context import TheCaller, ThePaging, TheSight, TheStore, TheWriter
 from rotowalk_server.schemas.base import Page
 from rotowalk_server.schemas.sessions import NewSession, Session
 
 router = APIRouter(prefix="/sessions", tags=["sessions"])
 
 
+@router.get("/{session_id}")
+def get_session(session_id: str, response: Response, store: TheStore, caller: TheCaller) -> Session:
+    with store.reading() as db:
+        session = Session.load(db, session_id, caller.id, caller.role)
+    response.headers["ETag"] = f'"{session.revision}"'
+    return session
+
+
 @router.post("", status_code=201)
-def create_session(body: NewSession, response: Response, writer: TheWriter) -> Session:
+def create_session(
+    body: NewSession, response: Response, writer: TheWriter, caller: TheCaller
+) -> Session:
     setup = sessions.Setup(**body.model_dump(exclude={"video_id"}, exclude_none=True))
+    with writer.store.reading() as db:
+        video = db.get(VideoRow, body.video_id)
+        role = projects.role_in(db, caller.id, video.project_id) if video else None
+    if role is None:
+        raise NotFound(f"there is no video with the id {body.video_id!r}")
+    projects.require(role, Role.ANNOTATOR)
     session_id = writer.once(lambda db: sessions.create(db, body.video_id, setup).id, body)
-    return get_session(session_id, response, writer.store)
+    return get_session(session_id, response, writer.store, caller._replace(role=role))
 
 
 @router.get("")
-def list_sessions(store: TheStore, paging: ThePaging, video_id: str | None = None) -> Page[Session]:
+def list_sessions(
+    store: TheStore, paging: ThePaging, sight: TheSight, video_id: str | None = None
+) -> Page[Session]:
     with store.reading() as db:
-        rows, cursor = sessions.page(db, paging, video_id)
-        return Page(items=[Session.load(db, row.id) for row in rows], next_cursor=cursor)
-
-
-@router.get("/{session_id}")
-def get_session(session_id: str, response: Response, store: TheStore) -> Session:
-    with store.reading() as db:
-        session = Session.load(db, session_id)
-    response.headers["ETag"] = f'"{session.revision}"'
-    return session
+        rows, cursor = sessions.page(db, paging, video_id, sight.over(VideoRow.project_id))
+        roles = (permissions.role_of(db, row, sight.user_id) for row in rows)
+        found = [
+            Session.load(db, row.id, sight.user_id, role)
+            for row, role in zip(rows, roles, strict=True)
+        ]
+        return Page(items=found, next_cursor=cursor)
 
 
 @router.delete("/{session_id}", status_code=204)
@@ -36,7 +54,9 @@ def delete_session(session_id: str, writer: TheWriter) -> None:
     """Move it to the trash."""
 
     def delete(db: Transaction) -> str:
-        trash.put(db, sessions.get(db, session_id, lock=True))
+        session = sessions.get(db, session_id, lock=True)
+        permissions.check_editable(db, session, writer.user_id)
+        trash.put(db, session)
         return session_id
 
     writer.once(delete)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from rotowalk.store import blobs, places, uploads
+from rotowalk.store import blobs, places, projects, uploads
 from rotowalk.store.database import Transaction
-from rotowalk_server.context import Caller, TheProject, TheStore, TheWriter
+from rotowalk.store.states import Role
+from rotowalk_server.context import TheCaller, TheProject, TheStore, TheWriter
 from rotowalk_server.gate import allow_body
 from rotowalk_server.routes import FILE_BODY
 from rotowalk_server.schemas.base import Items
@@ -17,18 +18,20 @@ router = APIRouter(tags=["videos"])
 
 @router.post("/uploads", status_code=201)
 def begin_upload(
-    body: NewUpload, writer: TheWriter, project_id: TheProject, user: Caller
+    body: NewUpload, writer: TheWriter, project_id: TheProject, user: TheCaller
 ) -> Upload:
     writer.store.settings.limits.check_bytes(body.size)
 
     def begin(db: Transaction) -> str:
-        return uploads.begin(db, user.id, project_id, body.name, body.size, body.fingerprint).id
+        upload = uploads.begin(db, user.id, project_id, body.name, body.size, body.fingerprint)
+        writer.store.blobs.check_room(upload.size - upload.received)
+        return upload.id
 
     return get_upload(writer.once(begin, body), writer.store, user)
 
 
 @router.get("/uploads/{upload_id}")
-def get_upload(upload_id: str, store: TheStore, user: Caller) -> Upload:
+def get_upload(upload_id: str, store: TheStore, user: TheCaller) -> Upload:
     with store.reading() as db:
         return Upload.model_validate(uploads.get(db, upload_id, user.id))
 
@@ -44,11 +47,13 @@ def put_part(
     offset: Annotated[int, Query(ge=0, description="Of its first byte.")],
     part: Annotated[bytes, Depends(_part)],
     store: TheStore,
-    user: Caller,
+    user: TheCaller,
 ) -> Upload:
     """Send the next part. To send one again does no harm."""
     with store.reading() as db:
-        is_next = uploads.is_next(uploads.get(db, upload_id, user.id), offset, len(part))
+        upload = uploads.get(db, upload_id, user.id)
+        projects.choose(db, user.id, upload.project_id, Role.ANNOTATOR)
+        is_next = uploads.is_next(upload, offset, len(part))
     if is_next:
         store.blobs.put_part(blobs.video_key(upload_id), offset, part)
     with store.writing(user.id) as db:
@@ -58,7 +63,7 @@ def put_part(
 
 
 @router.delete("/uploads/{upload_id}", status_code=204)
-def abandon_upload(upload_id: str, store: TheStore, user: Caller) -> None:
+def abandon_upload(upload_id: str, store: TheStore, user: TheCaller) -> None:
     with store.writing() as db:
         uploads.abandon(db, uploads.get(db, upload_id, user.id, lock=True))
 

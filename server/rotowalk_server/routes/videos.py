@@ -6,13 +6,22 @@ from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 
 from rotowalk.attributes import PLAIN_TEXT
-from rotowalk.errors import BadInput
-from rotowalk.store import appraisals, blobs, places, trash, videos
+from rotowalk.errors import BadInput, Forbidden
+from rotowalk.store import appraisals, blobs, dashboards, places, trash, videos
 from rotowalk.store.database import Transaction
+from rotowalk.store.states import Status
 from rotowalk.store.store import Store
 from rotowalk.store.tables import VideoRow, new_id
 from rotowalk.video.demo import DEMO_CLIP
-from rotowalk_server.context import ThePaging, TheProject, TheStore, TheWriter, Writer
+from rotowalk_server.context import (
+    TheCaller,
+    ThePaging,
+    TheProject,
+    TheSight,
+    TheStore,
+    TheWriter,
+    Writer,
+)
 from rotowalk_server.receiving import body_of, receive
 from rotowalk_server.routes import FILE_BODY
 from rotowalk_server.schemas.base import Name, Page
@@ -52,13 +61,16 @@ def add_video_in_place(body: InPlace, writer: TheWriter, project_id: TheProject)
 def list_videos(
     store: TheStore,
     paging: ThePaging,
+    sight: TheSight,
+    status: Annotated[Status | None, Query(description="Of their newest sessions.")] = None,
     q: Annotated[
         str,
         Query(max_length=255, pattern=PLAIN_TEXT, description="Words that the name must hold."),
     ] = "",
 ) -> Page[Video]:
+    chosen = [dashboards.with_status(status)] if status else []
     with store.reading() as db:
-        rows, cursor = videos.page(db, paging, q)
+        rows, cursor = videos.page(db, paging, q, sight.over(VideoRow.project_id), *chosen)
     return Page(items=_with_work(store, rows), next_cursor=cursor)
 
 
@@ -70,11 +82,13 @@ def get_video(video_id: str, store: TheStore) -> Video:
 
 
 @router.patch("/{video_id}")
-def change_video(video_id: str, body: VideoChange, store: TheStore) -> Video:
+def change_video(video_id: str, body: VideoChange, store: TheStore, caller: TheCaller) -> Video:
     """Rename it, or say where one that was added in place has moved."""
     with store.writing() as db:
         video = videos.get(db, video_id)
         videos.rename(video, body.name or video.name)
+        if body.path and not caller.is_owner:
+            raise Forbidden("only the owner of this server may name its files")
         if body.path and not video.path:
             raise BadInput("this video was uploaded, so it has no path")
         if body.path:

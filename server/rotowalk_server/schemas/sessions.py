@@ -7,9 +7,11 @@ from pydantic import Field, model_validator
 
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 from rotowalk.formats.palette import default_colour
-from rotowalk.store import estimates, jobs, log, sessions, tracks
+from rotowalk.store import estimates, jobs, log, permissions, sessions, tracks, videos
 from rotowalk.store.database import Transaction
-from rotowalk.store.states import JobKind
+from rotowalk.store.states import JobKind, Role, Status
+from rotowalk.store.tables import UserRow
+from rotowalk_server.schemas.accounts import User
 from rotowalk_server.schemas.base import REFINING, STOPPING, Answer, Body, FrameNumber, Step
 from rotowalk_server.schemas.jobs import Job
 
@@ -88,14 +90,23 @@ class Session(Answer):
     estimate: Estimate
     can_undo: bool
     can_redo: bool
+    project_id: str
+    status: Status
+    assignee: User | None
+    discussion: int = Field(description="Rises whenever its comments change.")
+    read_only: str | None = Field(description="Why the caller cannot edit it now, if they cannot.")
 
     @classmethod
-    def load(cls, db: Transaction, session_id: str) -> Self:
+    def load(cls, db: Transaction, session_id: str, user_id: str, role: Role | None) -> Self:
         row = sessions.get(db, session_id)
+        video, obstacle = videos.get(db, row.video_id), permissions.obstacle(row, user_id, role)
         heads, known = log.heads(db, row.id, row.revision), tracks.of_session(db, row)
         return cls.model_validate(
             {
                 **vars(row),
+                "project_id": video.project_id,
+                "assignee": row.assignee_id and db.get(UserRow, row.assignee_id),
+                "read_only": obstacle and str(obstacle),
                 "objects": known,
                 "estimate": estimates.estimate(db, row, known),
                 "job": jobs.latest(db, row.id, JobKind.PROPAGATE),

@@ -7,7 +7,8 @@ from pydantic import Field, StringConstraints
 
 from rotowalk.attributes import PLAIN_TEXT
 from rotowalk.store import uploads
-from rotowalk.store.states import Stage, VideoStatus
+from rotowalk.store.states import Stage, Status, VideoStatus
+from rotowalk_server.schemas.accounts import User
 from rotowalk_server.schemas.base import Answer, Body, Name
 from rotowalk_server.schemas.jobs import Job
 
@@ -19,6 +20,10 @@ class Standing(Answer):
     stage: Stage
     quality: float | None = Field(description="That its masks are expected to have, once tracked.")
     job: Job | None = Field(description="While it is being tracked.")
+    status: Status
+    assignee: User | None
+    clicks: int = Field(description="Edits that marked an object.")
+    seconds: float = Field(description="Between its edits, without pauses of two minutes or more.")
 
 
 class Video(Answer):

@@ -2,13 +2,14 @@
 
 import { sentence } from "./ui/wording.js";
 
+/** @import { Comment, Dashboard, Entry, Me, Member, Role } from "./schemas.js" */
 /** @import { Engine, Format, Job, Prompt, Session, Settings } from "./schemas.js" */
 /** @import { PackedMask, Path, Project, Quality, ServerFile, Span, Suggestion } from "./schemas.js" */
 /** @import { Timeline, Traits, Transfer, Trashed, Video } from "./schemas.js" */
 
 const ROOT = "api/v1";
 const UNREACHABLE = "The server cannot be reached. Check that Rotowalk is still running.";
-const SIGNED_OUT = "You are signed out. Open a new sign-in link, here or in another tab.";
+const SIGNED_OUT = "You are signed out. Sign in again, here or in another tab.";
 
 /** A request that failed, with a message for the person. */
 export class ApiError extends Error {
@@ -21,7 +22,7 @@ export class ApiError extends Error {
 
   /** Whether the same request can succeed later, as it is. */
   get passing() {
-    return [0, 401, 429, 502, 503, 504].includes(this.status);
+    return [0, 401, 429, 502, 503, 504, 507].includes(this.status);
   }
 }
 
@@ -68,13 +69,55 @@ const json = (...parts) => exchange((response) => response.json(), ...parts);
 /** @param {string} path */
 const items = async (path) => (await json("GET", path)).items;
 
-/** @param {string} code */
-export const signIn = (code) => request("POST", "/auth/sign-in", { code });
+/** @param {{code: string} | {name: string, password: string}} proof */
+export const signIn = (proof) => request("POST", "/auth/sign-in", proof);
 export const signOut = () => request("POST", "/auth/sign-out");
-/** @type {() => Promise<{name: string}>} */
+/** @type {(code: string) => Promise<{project: string, role: Role}>} */
+export const invitation = (code) => json("POST", "/auth/invitation", { code });
+/** @param {{code: string, name: string, password: string}} account */
+export const accept = (account) => request("POST", "/auth/accept", account);
+/** @type {(code: string) => Promise<Project>} */
+export const join = (code) => json("POST", "/me/projects", { code });
+
+/** @type {() => Promise<Me>} */
 export const me = () => json("GET", "/me");
+/** @type {(name: string) => Promise<Me>} */
+export const renameMe = (name) => json("PATCH", "/me", { name });
+/** @param {{old: string, new: string}} both */
+export const changePassword = (both) => request("PUT", "/me/password", both);
+/** @type {() => Promise<{id: string, name: string | null, created_at: string}[]>} */
+export const tokens = () => items("/me/tokens");
+/** @type {(name: string) => Promise<{token: string}>} */
+export const addToken = (name) => json("POST", "/me/tokens", { name });
+/** @param {string} id */
+export const revokeToken = (id) => request("DELETE", `/me/tokens/${id}`);
+
 /** @type {() => Promise<Project[]>} */
 export const projects = () => items("/projects");
+/** @type {(name: string) => Promise<Project>} */
+export const addProject = (name) => json("POST", "/projects", { name });
+/** @param {string} id @param {Partial<Project>} change */
+export const changeProject = (id, change) => request("PATCH", `/projects/${id}`, change);
+/** @param {string} id */
+export const deleteProject = (id) => request("DELETE", `/projects/${id}`);
+/** @type {(id: string) => Promise<Member[]>} */
+export const members = (id) => items(`/projects/${id}/members`);
+/** @param {string} id @param {string} user @param {string} role */
+export const setRole = (id, user, role) =>
+  request("PUT", `/projects/${id}/members/${user}`, { role });
+/** @param {string} id @param {string} user */
+export const removeMember = (id, user) => request("DELETE", `/projects/${id}/members/${user}`);
+/** @type {(id: string) => Promise<{id: string, role: Role, expires_at: string}[]>} */
+export const invitations = (id) => items(`/projects/${id}/invitations`);
+/** @type {(id: string, role: string) => Promise<{code: string}>} */
+export const invite = (id, role) => json("POST", `/projects/${id}/invitations`, { role });
+/** @param {string} id @param {string} which */
+export const withdrawInvitation = (id, which) =>
+  request("DELETE", `/projects/${id}/invitations/${which}`);
+/** @type {(id: string) => Promise<Dashboard>} */
+export const dashboard = (id) => json("GET", `/projects/${id}/dashboard`);
+/** @type {(id: string) => Promise<{session_id: string | null, frame: number}>} */
+export const nextTask = (id) => json("POST", `/projects/${id}/next-task`);
 
 /** @param {Record<string, string | number | boolean | null | undefined>} parameters */
 const query = (parameters) =>
@@ -85,10 +128,12 @@ const query = (parameters) =>
   );
 
 /**
- * @param {string} q @param {number} limit @param {string | null} [cursor]
+ * @param {{project_id: string, q?: string, status?: string | null}} which
+ * @param {number} limit @param {string | null} [cursor]
  * @returns {Promise<{items: Video[], next_cursor: string | null}>}
  */
-export const videos = (q, limit, cursor) => json("GET", `/videos?${query({ q, limit, cursor })}`);
+export const videos = (which, limit, cursor) =>
+  json("GET", `/videos?${query({ ...which, limit, cursor })}`);
 /** @param {string} id @param {string} name */
 export const renameVideo = (id, name) => request("PATCH", `/videos/${id}`, { name });
 /** @type {(id: string) => Promise<Video>} */
@@ -121,8 +166,10 @@ export function pictures(id, frames, size) {
 export const superpixels = async (id, frame, side) =>
   new Uint16Array(await request("GET", `/videos/${id}/frames/${frame}/superpixels?side=${side}`));
 
-/** @type {() => Promise<Trashed[]>} */
-export const trash = () => items("/trash?limit=10000");
+/** @type {(project: string) => Promise<Trashed[]>} */
+export const trash = (project) => items(`/trash?limit=10000&project_id=${project}`);
+/** @param {string} project */
+export const emptyTrash = (project) => request("DELETE", `/projects/${project}/trash`);
 /** @param {string} id */
 export const restore = (id) => request("POST", `/trash/${id}/restore`);
 /** @param {string} id */
@@ -180,8 +227,17 @@ export const timeline = (id, bins, [start, stop]) =>
   json("GET", `/sessions/${id}/timeline?${query({ bins, start, stop })}`);
 /** @type {(id: string) => Promise<Omit<Suggestion, "session_id">[]>} */
 export const suggestions = (id) => items(`/sessions/${id}/suggestions`);
-/** @type {() => Promise<Suggestion[]>} */
-export const queue = () => items("/suggestions?limit=40");
+/** @type {(project: string) => Promise<Suggestion[]>} */
+export const queue = (project) => items(`/suggestions?limit=40&project_id=${project}`);
+/** @type {(id: string) => Promise<Comment[]>} */
+export const comments = (id) => items(`/sessions/${id}/comments`);
+/** @param {string} id @param {{text: string, frame: number, x?: number, y?: number}} comment */
+export const addComment = (id, comment) => request("POST", `/sessions/${id}/comments`, comment);
+/** @param {string} id @param {string} comment @param {boolean} resolved */
+export const resolveComment = (id, comment, resolved) =>
+  request("PATCH", `/sessions/${id}/comments/${comment}`, { resolved });
+/** @type {(id: string, cursor: string | null) => Promise<{items: Entry[], next_cursor: string | null}>} */
+export const history = (id, cursor) => json("GET", `/sessions/${id}/history?${query({ cursor })}`);
 /** @type {(id: string) => Promise<Quality>} */
 export const qualityOf = (id) => json("GET", `/sessions/${id}/quality`);
 /** @type {(id: string, object: number) => Promise<Path>} */
@@ -240,6 +296,12 @@ export const operate = (object, operation, body) =>
   write("POST", `/objects/${object}/${operation}`, body);
 /** @param {Partial<Settings>} settings */
 export const patchSession = (settings) => write("PATCH", "", settings);
+/** @param {string | null} user_id */
+export const assign = (user_id) => write("PUT", "/assignee", { user_id });
+/** @param {"submit" | "withdraw" | "approve" | "send-back"} step */
+export const review = (step) => write("POST", `/${step}`);
+/** @param {number} revision */
+export const restoreRevision = (revision) => write("POST", "/restore", { revision });
 export const undo = write("POST", "/undo");
 export const redo = write("POST", "/redo");
 
@@ -252,8 +314,8 @@ export const anticipate = (id, frame, object) =>
  * @returns {Promise<Job>}
  */
 export const propagate = (id, part) => json("POST", `/sessions/${id}/propagate`, part);
-/** @type {() => Promise<{items: Job[]}>} */
-export const propagateAll = () => json("POST", "/propagate");
+/** @type {(project: string) => Promise<{items: Job[]}>} */
+export const propagateAll = (project) => json("POST", `/propagate?project_id=${project}`);
 /** @type {() => Promise<Engine[]>} */
 export const engines = () => items("/engines");
 /** @type {() => Promise<Format[]>} */

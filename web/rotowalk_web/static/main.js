@@ -11,25 +11,43 @@ import { keepPreferences } from "./preferences.js";
 import { LIBRARY, currentRoute, rewrite, sessionLink } from "./route.js";
 import { resumeEdits } from "./saving/edit-queue.js";
 import { state, update } from "./store.js";
+import { AccountPage } from "./team/account-page.js";
+import { DashboardPage } from "./team/dashboard-page.js";
+import { ProjectPage } from "./team/project-page.js";
+import { chooseProject } from "./team/projects.js";
+import { invitationPage, signInPage } from "./team/sign-in.js";
 import { el } from "./ui/dom.js";
-import { problemPage, signedOutPage } from "./ui/message-pages.js";
+import { problemPage } from "./ui/message-pages.js";
 import { Notices, complain } from "./ui/notices.js";
 
 /** @import { Route } from "./route.js" */
 
+const PAGES = {
+  library: LibraryPage,
+  dashboard: DashboardPage,
+  project: ProjectPage,
+  trash: TrashPage,
+  account: AccountPage,
+};
+
 /** @param {Route} route @returns {Promise<HTMLElement>} */
 async function pageFor(route) {
+  if (route.page === "invitation") return invitationPage(route.code);
   if (route.page === "sign-in") {
     rewrite(LIBRARY);
     // A link that is used up does no harm to someone who is signed in: the next request decides.
-    await api.signIn(route.code).catch(() => {});
+    await api.signIn({ code: route.code }).catch(() => {});
   }
-  update({ projects: await api.projects() });
-  if (route.page === "trash") return new TrashPage(await api.me());
-  if (route.page !== "video" && route.page !== "session") return new LibraryPage(await api.me());
-
+  const [user, projects] = await Promise.all([api.me(), api.projects()]);
+  if (!state.user) resumeEdits(user.id);
+  update({ user, projects });
+  if (route.page !== "video" && route.page !== "session") {
+    const page = route.page === "sign-in" ? "library" : route.page;
+    return new PAGES[projects.length ? page : "account"]();
+  }
   const session = await (route.page === "video" ? sessionOf(route.id) : api.session(route.id));
   const video = await api.video(session.video_id);
+  chooseProject(session.project_id);
   return route.page === "session"
     ? new EditorPage(video, session, route.frame, route.inQueue)
     : new EditorPage(video, session, 0, false);
@@ -47,7 +65,7 @@ async function navigate() {
   }
   const page = await pageFor(route).catch((error) => {
     if (!(error instanceof api.ApiError)) throw error;
-    return error.status === 401 ? signedOutPage(route.page === "sign-in") : problemPage(error);
+    return error.status === 401 ? signInPage(route.page === "sign-in") : problemPage(error);
   });
   if (visit !== visits) return;
   document.title = "Rotowalk";
@@ -72,6 +90,5 @@ addEventListener("beforeunload", (event) => {
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 
 keepPreferences();
-resumeEdits();
 document.body.append(outlet, new Notices(), new ObstacleDialog());
 navigate();

@@ -12,11 +12,12 @@
  * @property {boolean} ended_early
  * @property {string | null} error
  * @property {string} created_at
- * @property {Work | null} work How far its newest session has come.
+ * @property {(Work & Effort) | null} work How far its newest session has come.
  */
 
 /**
  * @typedef {object} Work
+ * @property {Status} status
  * @property {"empty" | "marked" | "tracking" | "tracked"} stage
  * @property {number | null} quality
  * @property {Job | null} job
@@ -49,7 +50,26 @@
  * @property {Record<string, string>} left_out
  */
 
-/** @typedef {{id: string, name: string}} Project */
+/** @typedef {"viewer" | "annotator" | "reviewer" | "admin"} Role */
+/** @typedef {"open" | "submitted" | "returned" | "approved"} Status */
+/** @typedef {{id: string, name: string}} User */
+/** @typedef {User & {is_owner: boolean, has_password: boolean, may_create_projects: boolean}} Me */
+/** @typedef {User & {role: Role}} Member */
+/** @typedef {User & {classes: string[], review: boolean, role: Role, members: number}} Project */
+/** @typedef {{assignee: User | null, clicks: number, seconds: number}} Effort */
+/** @typedef {Effort & {statuses: Record<Status, number>}} Share */
+/** @typedef {{videos: number, quality: number | null, shares: Share[]}} Dashboard */
+
+/**
+ * @typedef {{id: string, author: User, text: string, frame: number, x: number | null,
+ *   y: number | null, resolved: boolean}} Comment
+ */
+
+/**
+ * @typedef {{revision: number, kind: string, author: User, created_at: string, objects: number[],
+ *   frame: number | null, note: string | null}} Entry
+ */
+
 /** @typedef {{id: string, size: number, received: number, part_size: number}} Transfer */
 /** @typedef {{name: string, path: string, folder: boolean, size: number | null}} ServerFile */
 
@@ -71,6 +91,11 @@
  * @property {Job | null} download Fetches its engine's model.
  * @property {boolean} can_undo
  * @property {boolean} can_redo
+ * @property {string} project_id
+ * @property {Status} status
+ * @property {User | null} assignee
+ * @property {number} discussion Rises whenever its comments change.
+ * @property {string | null} read_only Why this person cannot edit it.
  */
 
 /** @typedef {Pick<Session, "engine" | "quality" | "refine" | "start" | "stop" | "step">} Settings */

@@ -1,6 +1,7 @@
 /** @file The page's state. Actions call `update`, and whatever shows the state calls `watch`. */
 
-/** @import { Project, Quality, Session, Span, Suggestion, Timeline, Video } from "./schemas.js" */
+/** @import { Comment, Me, Project, Role } from "./schemas.js" */
+/** @import { Quality, Session, Span, Suggestion, Timeline, Video } from "./schemas.js" */
 /** @import { Edit, Mark, Obstacle } from "./saving/edit-queue.js" */
 /** @import { Shown } from "./editor/frames.js" */
 /** @import { Upload } from "./library/uploads.js" */
@@ -11,6 +12,7 @@
 /**
  * @typedef {object} AppState
  * @property {Notice[]} notices
+ * @property {Me | null} user
  * @property {Project[]} projects
  * @property {string | null} projectId The one last chosen.
  * @property {Video[] | null} videos The library, once it has been listed.
@@ -44,6 +46,7 @@
  * @property {number | null} anchor The end of the selection that stays, while the other moves.
  * @property {Quality | null} quality
  * @property {Suggestion[]} suggestions
+ * @property {Comment[]} comments
  * @property {number} wanted The frame asked for. What is on screen is `shown`.
  * @property {Shown | null} shown
  * @property {string | null} frameError
@@ -73,6 +76,7 @@ export const BLANK_EDITOR = {
   anchor: null,
   quality: null,
   suggestions: [],
+  comments: [],
   wanted: 0,
   shown: null,
   frameError: null,
@@ -103,6 +107,7 @@ export const PREFERENCES = {
 /** @type {Readonly<State>} */
 export const state = {
   notices: [],
+  user: null,
   projects: [],
   videos: null,
   moreVideos: null,
@@ -170,6 +175,15 @@ export async function until(keys, holds) {
 /** The one whose library is shown, for code that runs only where there is one. */
 export const project = () =>
   state.projects.find(({ id }) => id === state.projectId) ?? state.projects[0];
+
+/** @type {Role[]} Each may do all that those before it may. */
+export const ROLES = ["viewer", "annotator", "reviewer", "admin"];
+
+/** @param {Role} least */
+export const hasRole = (least) => ROLES.indexOf(project().role) >= ROLES.indexOf(least);
+
+/** Somebody who works alone is shown nothing of assignments and reviews. */
+export const isTeamwork = () => project().review || project().members > 1;
 
 /** The video and the session, for code that runs only inside the editor. */
 export function opened() {

@@ -13,6 +13,7 @@ from rotowalk.formats.dataset import Annotation, Dataset, split_by_source, stem_
 from rotowalk.formats.options import Options, ProjectOptions
 from rotowalk.store import blobs, exports, jobs, sessions, videos
 from rotowalk.store.exports import Part
+from rotowalk.store.states import Status
 from rotowalk.store.tables import ProjectRow
 from rotowalk.video.source import Video
 from rotowalk_worker import sources
@@ -28,10 +29,12 @@ def export(attempt: Attempt) -> None:
     with attempt.post.scratch() as folder:
         with closing(writers.write(dataset, path := folder / "export")) as progress:
             for done in progress:
+                attempt.store.room.check()
                 attempt.report(done, total)
         if path.is_dir():
             with closing(zip_folder(path, path := folder / "export.zip")) as files:
                 for _ in files:
+                    attempt.store.room.check()
                     attempt.report()
         attempt.store.blobs.put(blobs.export_key(attempt.job.id), _pieces(path, attempt))
     with attempt.finishing() as (db, job):
@@ -44,7 +47,8 @@ def _of_session(attempt: Attempt) -> Dataset:
     with attempt.store.reading() as db:
         part = exports.part(db, attempt.job.id, str(attempt.job.session_id), options)
         name = videos.get(db, part.video_id).name
-    return Dataset([_annotation(attempt, part, name, stem_of(name))], options)
+        classes = db.get_one(ProjectRow, attempt.job.project_id).classes
+    return Dataset([_annotation(attempt, part, name, stem_of(name))], options, classes)
 
 
 def _of_project(attempt: Attempt) -> Dataset:
@@ -52,15 +56,19 @@ def _of_project(attempt: Attempt) -> Dataset:
     with attempt.saving() as (db, job):
         jobs.drop_plans(db, job)  # An earlier attempt's.
         project = db.get_one(ProjectRow, job.project_id)
-        found = exports.candidates(db, project.id)
+        approved = project.review and not options.unapproved
+        found = exports.candidates(db, project.id, approved)
     annotations, hashes, left_out, unfinished = [], [], {}, []
     for (name, session_id), stem in zip(found, unique_stems(n for n, _ in found), strict=True):
         if session_id is None:
-            left_out[stem] = "nothing is marked in it"
+            left_out[stem] = "it is not approved" if approved else "nothing is marked in it"
             continue
         try:
             with attempt.saving() as (db, job):
-                exports.include(db, job, sessions.get(db, session_id, lock=True), options)
+                session = sessions.get(db, session_id, lock=True)
+                if approved and session.status != Status.APPROVED:
+                    raise NotFound("it was sent back just now")
+                exports.include(db, job, session, options)
                 part = exports.part(db, job.id, session_id, options)
         except (NotTracked, FrameOutOfRange, NotFound, VideoFailed) as error:
             left_out[stem] = str(error)
@@ -74,10 +82,12 @@ def _of_project(attempt: Attempt) -> Dataset:
             f"{', '.join(unfinished[:NAMED])}: track them first, or skip the unfinished"
         )
     if not annotations:
-        raise NotTracked("the project has no finished video to export")
+        raise NotTracked(
+            f"the project has no {'approved' if approved else 'finished'} video to export"
+        )
     splits = split_by_source(hashes, options.split)
     dealt = [replace(each, split=split) for each, split in zip(annotations, splits, strict=True)]
-    return Dataset(dealt, options, (), project.name, left_out)
+    return Dataset(dealt, options, project.classes, project.name, left_out)
 
 
 def _annotation(attempt: Attempt, part: Part, name: str, stem: str) -> Annotation:

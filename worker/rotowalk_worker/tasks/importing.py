@@ -11,9 +11,10 @@ from rotowalk.masks import Box, Mask
 from rotowalk.store import blobs, imports, sessions, videos
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import BATCH
+from rotowalk.store.jobs import SLICE_SECONDS
 from rotowalk.store.log import Author
 from rotowalk_worker import sources
-from rotowalk_worker.attempt import SLICE_SECONDS, Attempt
+from rotowalk_worker.attempt import Attempt
 from rotowalk_worker.downloads import local_file
 from rotowalk_worker.tasks.tracking import engine_for, rivals
 

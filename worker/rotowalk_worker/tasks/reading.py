@@ -2,11 +2,12 @@
 
 from rotowalk.store import blobs, copies, jobs, videos
 from rotowalk.store.database import Transaction
+from rotowalk.store.jobs import SLICE_SECONDS
 from rotowalk.store.states import VideoStatus
 from rotowalk.video.reading import scan
 from rotowalk.video.seekable import jumps_are_slow, make_copy
 from rotowalk_worker import sources
-from rotowalk_worker.attempt import SLICE_SECONDS, Attempt
+from rotowalk_worker.attempt import Attempt
 
 GLANCE_SECONDS = 0.5
 """How long an upload keeps a worker's second thread while another has yet to show a frame."""
@@ -25,7 +26,7 @@ def ingest(attempt: Attempt) -> None:
                 if frames > published * INDEX_GROWTH:
                     videos.publish(db, video_id, scanned.index, VideoStatus.PROCESSING)
                     published = frames
-            glanced = attempt.post.second and attempt.age > GLANCE_SECONDS
+            glanced = attempt.post.thread and attempt.age > GLANCE_SECONDS
             if glanced and frames != scanned.expected and attempt.give_way(jobs.unseen_upload):
                 return
     if path != attempt.store.blobs.path(blobs.video_key(video_id)):

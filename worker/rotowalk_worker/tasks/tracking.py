@@ -12,12 +12,13 @@ from rotowalk.planner.running import Checkpoint, run
 from rotowalk.store import appraisals, edits, exports, jobs, propagations, videos
 from rotowalk.store.database import Transaction
 from rotowalk.store.harvests import Harvest
+from rotowalk.store.jobs import SLICE_SECONDS
 from rotowalk.store.log import Author
 from rotowalk.store.prompts import load_prompt
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.tables import JobRow, SessionRow
 from rotowalk_worker import sources
-from rotowalk_worker.attempt import SLICE_SECONDS, Attempt
+from rotowalk_worker.attempt import Attempt
 
 EAGER_FRAMES = 4
 """A propagation saves each of this many first frames at once."""
@@ -64,6 +65,8 @@ def propagate(attempt: Attempt) -> None:
 
     def save(db: Transaction, job: JobRow) -> None:
         nonlocal checkpoint, saved_at
+        if attempt.store.is_embedded:
+            attempt.store.room.check(-attempt.store.room.reserve // 2)
         job.masks += harvest.save(db)
         job.seconds += time.monotonic() - saved_at
         job.done, saved_at = max(job.done, done), time.monotonic()
@@ -101,7 +104,7 @@ def propagate(attempt: Attempt) -> None:
 
 
 def rivals(db: Transaction) -> bool:
-    return any(jobs.waiting(db, kind, 1) for kind in (JobKind.PROPAGATE, JobKind.IMPORT))
+    return bool(jobs.waiting(db, (JobKind.PROPAGATE, JobKind.IMPORT), 1))
 
 
 @contextmanager

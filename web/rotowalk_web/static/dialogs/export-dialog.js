@@ -106,7 +106,7 @@ export async function openExport() {
 }
 
 export async function openProjectExport() {
-  const [{ id, name }, formats] = [project(), await api.formats()];
+  const [{ id, name, review }, formats] = [project(), await api.formats()];
   const share = { max: "100", placeholder: "0" };
   const fields = [
     ...optionFields(formats, null),
@@ -117,11 +117,16 @@ export async function openProjectExport() {
       el("span", { className: "muted field" }, sentence("the other videos train")),
     ),
     checkbox("Leave out videos that are not fully tracked", { name: "skip" }),
+    review ? checkbox("Also take videos that are not approved", { name: "unapproved" }) : "",
   ];
   formDialog(`Export ${name}`, "Export", fields, async (task) => {
     const [val, test] = ["val", "test"].map((each) => numberIn(task.data, each) ?? 0);
     if (val + test > 100) throw new Error("Val and test come to more than 100%.");
-    const more = { split: [100 - val - test, val, test], skip_unfinished: task.data.has("skip") };
+    const more = {
+      split: [100 - val - test, val, test],
+      skip_unfinished: task.data.has("skip"),
+      unapproved: task.data.has("unapproved"),
+    };
     await allSaved();
     await download(await api.exportProject(id, { ...optionsIn(task.data), ...more }), task);
   });

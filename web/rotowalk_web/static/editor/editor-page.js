@@ -13,6 +13,7 @@ import { TOOLS } from "../tools/tools.js";
 import { el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
 import { anticipateClicks } from "./anticipation.js";
+import { followComments } from "./comments.js";
 import { nearestCovered } from "./coverage.js";
 import { followFrames } from "./frames.js";
 import { listenToKeys } from "./keyboard.js";
@@ -61,6 +62,7 @@ export class EditorPage extends Panel {
     watch(["session", "edits"], keepAnObjectChosen, signal);
     followFrames(signal);
     followSession(signal);
+    followComments(signal);
     anticipateClicks(signal);
     runPlayback(signal);
     listenToKeys(signal);

@@ -2,9 +2,10 @@
 
 import * as api from "../api.js";
 import { enqueue } from "../saving/edit-queue.js";
-import { state, update } from "../store.js";
+import { state } from "../store.js";
 import { complain } from "../ui/notices.js";
-import { nameOf, stretchAt } from "./objects.js";
+import { sentence } from "../ui/wording.js";
+import { nameOf, reveal, stretchAt } from "./objects.js";
 
 /** @import { Paint } from "../masks/paint.js" */
 /** @import { Mark } from "../saving/edit-queue.js" */
@@ -17,11 +18,13 @@ export const here = () => ({ object: state.object, frame: state.shown?.frame ?? 
  * @param {Mark} target
  */
 export function mayMark({ object, frame }) {
-  if (stretchAt(object, "locked", frame)) {
-    complain(`“${nameOf(object)}” is locked on this frame. Press L to unlock it.`);
+  const locked = `“${nameOf(object)}” is locked on this frame. Press L to unlock it`;
+  const obstacle = state.session?.read_only ?? (stretchAt(object, "locked", frame) && locked);
+  if (obstacle) {
+    complain(sentence(obstacle));
     return false;
   }
-  if (state.hidden.includes(object)) update({ hidden: state.hidden.filter((k) => k !== object) });
+  reveal(object);
   return true;
 }
 

@@ -37,7 +37,7 @@ function keyName(event) {
 function belongsTo(target, key) {
   if (!(target instanceof Element)) return false;
   if (key === "Esc" && document.querySelector(":popover-open")) return true;
-  if (target.matches("input:not([type]), input[type=search]")) return key !== "F1";
+  if (target.matches("input:not([type]), input[type=search], textarea")) return key !== "F1";
   if (target.matches("input, select, [role=tab]") && MOVING.includes(key)) return true;
   return target.matches("input, select, button, a") && ["Space", "Enter"].includes(key);
 }

@@ -1,6 +1,6 @@
 /** @file The session's objects, as the person sees them: with unsaved edits counted in. */
 
-import { opened, state } from "../store.js";
+import { opened, state, update } from "../store.js";
 
 /** @import { SessionObject, Span, Stretches } from "../schemas.js" */
 
@@ -87,3 +87,8 @@ export const stretchAt = (number, kind, frame) => stretchIn(number, kind, [frame
  */
 export const isStale = (number, frame) =>
   Boolean(stretchAt(number, "stale", frame)) && !keyframesOf(number).includes(frame);
+
+/** @param {number} number Of an object that may have been hidden. */
+export function reveal(number) {
+  if (state.hidden.includes(number)) update({ hidden: state.hidden.filter((k) => k !== number) });
+}

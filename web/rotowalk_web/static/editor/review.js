@@ -5,11 +5,11 @@ import { boxOf } from "../masks/mask.js";
 import { currentRoute, sessionLink } from "../route.js";
 import { enqueue } from "../saving/edit-queue.js";
 import { closeIn, fit } from "../stage/view.js";
-import { state, update, watch } from "../store.js";
+import { project, state, update, watch } from "../store.js";
 import { inform } from "../ui/notices.js";
 import { here } from "./edits.js";
 import { goTo } from "./navigation.js";
-import { keyframesOf } from "./objects.js";
+import { keyframesOf, reveal } from "./objects.js";
 import { deselect } from "./selection.js";
 
 /** @import { Suggestion } from "../schemas.js" */
@@ -51,7 +51,7 @@ export function visitNext() {
 
 /** From the library, begin on the queue of all videos. */
 export async function reviewAll() {
-  const queue = await api.queue();
+  const queue = await api.queue(project().id);
   if (!queue.length) return inform("Nothing to review. Suggestions come from tracked videos.");
   update({ queue, visited: [] });
   visit(queue[0]);
@@ -93,7 +93,8 @@ export function arriveAtSuggestions(signal) {
     const { object, region } = suggestion;
     const mask = state.shown?.masks.get(object);
     closeIn(suggestion, mask ? [region, boxOf(mask)] : [region]);
-    update({ object, hidden: state.hidden.filter((number) => number !== object) });
+    update({ object });
+    reveal(object);
   }
   watch(["suggestion", "shown"], arrive, signal);
 }

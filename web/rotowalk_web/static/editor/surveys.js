@@ -51,7 +51,7 @@ export function surveyor(signal) {
       const [own, quality, queue] = await Promise.all([
         api.suggestions(id),
         api.qualityOf(id),
-        state.queue && api.queue(),
+        state.queue && api.queue(opened().session.project_id),
       ]);
       if (signal.aborted) return;
       const suggestions = own.map((each) => ({ ...each, session_id: id }));

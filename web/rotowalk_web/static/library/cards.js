@@ -3,6 +3,8 @@
 import * as api from "../api.js";
 import { progressOf } from "../polling.js";
 import { videoLink } from "../route.js";
+import { hasRole } from "../store.js";
+import { STATUSES } from "../team/projects.js";
 import { div, el, setText, span } from "../ui/dom.js";
 import { startTyping, textField } from "../ui/fields.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -32,6 +34,7 @@ function describe(video) {
 /** @param {Video} video */
 function progress({ status, work }) {
   if (status === "failed") return "";
+  if (work && work.status !== "open") return STATUSES[work.status];
   if (!work || work.stage === "empty") return "Not started";
   if (work.stage === "marked") return "Ready to track";
   if (work.job)
@@ -54,6 +57,7 @@ export function videoCard(first) {
   field.hidden = true;
   const rename = iconButton("rename", "Rename", () => startTyping(field, current.name));
   const remove = iconButton("trash", "Delete", () => deleteVideo(current));
+  rename.hidden = remove.hidden = !hasRole("reviewer");
   const { node, detail } = card(cover, link, field, rename, remove);
 
   /** @param {Video} video */

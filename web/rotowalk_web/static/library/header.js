@@ -1,8 +1,13 @@
 import * as api from "../api.js";
-import { LIBRARY, TRASH } from "../route.js";
+import { pageLink } from "../route.js";
 import { saveStatus } from "../saving/save-status.js";
+import { isTeamwork, project, state } from "../store.js";
+import { projectMenu } from "../team/projects.js";
 import { button, el, span } from "../ui/dom.js";
 import { logo } from "../ui/icons.js";
+import { capitalised } from "../ui/wording.js";
+
+/** @import { PlainPage } from "../route.js" */
 
 async function signOut() {
   await api.signOut();
@@ -10,20 +15,24 @@ async function signOut() {
 }
 
 /**
- * The bar above the library and the trash.
- * @param {{name: string}} user @param {string} here The page's address. @param {AbortSignal} signal
+ * The bar above every page but the editor.
+ * @param {PlainPage} here @param {AbortSignal} signal
  */
-export function header(user, here, signal) {
-  const links = Object.entries({ Library: LIBRARY, Trash: TRASH }).map(([name, href]) =>
-    el("a", { href, ariaCurrent: href === here ? "page" : null }, name),
-  );
+export function header(here, signal) {
+  /** @param {PlainPage} page */
+  const link = (page, text = capitalised(page)) =>
+    el("a", { href: pageLink(page), ariaCurrent: page === here ? "page" : null }, text);
+  /** @type {PlainPage[]} */
+  const pages = project() ? ["library", "dashboard", "project", "trash"] : [];
+  const shown = pages.filter((page) => page !== "dashboard" || isTeamwork());
   return el(
     "header",
     { className: "top-bar" },
     span("brand", logo(), "Rotowalk"),
-    el("nav", { className: "row grow" }, ...links),
+    projectMenu(),
+    el("nav", { className: "row grow", ariaLabel: "Project" }, ...shown.map((page) => link(page))),
     saveStatus(signal),
-    span("muted", user.name),
+    el("nav", { ariaLabel: "Account" }, link("account", state.user?.name)),
     button("button quiet", signOut, "Sign out"),
   );
 }

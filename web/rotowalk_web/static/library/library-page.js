@@ -5,8 +5,8 @@ import { openProjectExport } from "../dialogs/export-dialog.js";
 import { openFolders } from "../dialogs/folder-dialog.js";
 import { reviewAll } from "../editor/review.js";
 import { poll } from "../polling.js";
-import { LIBRARY } from "../route.js";
-import { BLANK_EDITOR, state, update, watch } from "../store.js";
+import { takeNextTask } from "../team/projects.js";
+import { BLANK_EDITOR, hasRole, isTeamwork, state, update, watch } from "../store.js";
 import { button, div, el, keyedList, setText, span } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Panel } from "../ui/panel.js";
@@ -39,12 +39,6 @@ const welcome = (choose) =>
   );
 
 export class LibraryPage extends Panel {
-  /** @param {{name: string}} user */
-  constructor(user) {
-    super();
-    this.user = user;
-  }
-
   /** @override */
   build() {
     const picker = el("input", { type: "file", multiple: true, hidden: true });
@@ -67,7 +61,10 @@ export class LibraryPage extends Panel {
     const add = button("button", choose, icon("plus"), "Add videos");
     const fromServer = button("button quiet", openFolders, "Add from the server");
     fromServer.hidden = true;
-    api.files(null).then(({ length }) => (fromServer.hidden = !length));
+    if (state.user?.is_owner) api.files(null).then(({ length }) => (fromServer.hidden = !length));
+    const next = button("button primary", takeNextTask, "Next task");
+    next.hidden = !isTeamwork() || !hasRole("annotator");
+    add.hidden = track.hidden = !hasRole("annotator");
     const actions = div(
       "row",
       el("label", { className: "search" }, icon("search"), search),
@@ -75,6 +72,7 @@ export class LibraryPage extends Panel {
       track,
       review,
       button("button", openProjectExport, icon("download"), "Export all"),
+      next,
     );
     const uploads = el("ul", { ariaLabel: "Uploads" });
     const videos = el("ul", { ariaLabel: "Videos" });
@@ -82,7 +80,7 @@ export class LibraryPage extends Panel {
     const more = button("button more", listMore, "Show more");
 
     this.append(
-      header(this.user, LIBRARY, this.signal),
+      header("library", this.signal),
       el(
         "main",
         {},
@@ -101,12 +99,12 @@ export class LibraryPage extends Panel {
       showUploads(state.uploads);
       showVideos(state.videos ?? []);
       const none = state.videos?.length === 0 && !state.uploads.length;
-      empty.hidden = !none || Boolean(state.search);
+      empty.hidden = !none || Boolean(state.search) || add.hidden;
       actions.hidden = !empty.hidden && document.activeElement !== search;
       const nothingFound = none && state.search ? `No video’s name has “${state.search}”.` : "";
       setText(note, state.videos ? nothingFound : "Loading…");
-      track.classList.toggle("primary", anyAt("marked"));
-      review.classList.toggle("primary", !anyAt("marked") && anyAt("tracked"));
+      track.classList.toggle("primary", next.hidden && anyAt("marked"));
+      review.classList.toggle("primary", next.hidden && !anyAt("marked") && anyAt("tracked"));
       more.hidden = !state.moreVideos;
     };
     update(BLANK_EDITOR);

@@ -1,7 +1,7 @@
 /** @file What has been deleted, and can still be brought back. */
 
 import * as api from "../api.js";
-import { TRASH } from "../route.js";
+import { hasRole, project } from "../store.js";
 import { confirmed } from "../ui/dialog.js";
 import { button, div, el, keyedList, span } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -15,26 +15,18 @@ import { header } from "./header.js";
 const DAY_MS = 24 * 3600 * 1000;
 
 export class TrashPage extends Panel {
-  /** @param {{name: string}} user */
-  constructor(user) {
-    super();
-    this.user = user;
-  }
-
   /** @override */
   build() {
-    /** @type {Trashed[]} */
-    let items = [];
     const list = el("ul", { ariaLabel: "Trash" });
     const note = el("p", { className: "muted" });
     const empty = button(
       "button",
-      () => destroy(items, "Everything in the trash"),
+      () => destroy(() => api.emptyTrash(project().id), "Everything in the trash"),
       "Empty the trash",
     );
     empty.hidden = true;
     this.append(
-      header(this.user, TRASH, this.signal),
+      header("trash", this.signal),
       el(
         "main",
         {},
@@ -45,16 +37,17 @@ export class TrashPage extends Panel {
     );
 
     async function refresh() {
-      showRows((items = await api.trash()));
-      empty.hidden = !items.length;
+      const items = await api.trash(project().id);
+      showRows(items);
+      empty.hidden = !items.length || !hasRole("admin");
       note.textContent = `${items.length ? "" : "The trash is empty. "}Deleted videos and sessions stay here for 30 days.`;
     }
 
-    /** @param {Trashed[]} chosen @param {string} what */
-    async function destroy(chosen, what) {
+    /** @param {() => Promise<unknown>} ask @param {string} what */
+    async function destroy(ask, what) {
       const consequence = `${what} will be deleted, with its masks. This cannot be undone.`;
       if (!(await confirmed("Delete for good?", consequence, "Delete"))) return;
-      for (const { id } of chosen) await api.destroy(id);
+      await ask();
       await refresh();
     }
 
@@ -74,7 +67,13 @@ export class TrashPage extends Panel {
         span("name grow", item.kind === "video" ? item.name : what),
         span("muted", `${counted(days, "day")} left`),
         button("button", restore, "Restore"),
-        button("button quiet", () => destroy([item], what), "Delete for good"),
+        hasRole("admin")
+          ? button(
+              "button quiet",
+              () => destroy(() => api.destroy(item.id), what),
+              "Delete for good",
+            )
+          : "",
       );
       return { node, show() {} };
     }

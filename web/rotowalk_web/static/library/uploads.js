@@ -30,8 +30,10 @@ async function send({ id, name, cancel: { signal } }, file, projectId) {
     });
   /** @param {number} sent */
   const progress = (sent) => note({ done: sent / file.size, away: false });
-  async function wait() {
+  /** @param {api.ApiError} error */
+  async function wait(error) {
     signal.throwIfAborted();
+    if (error.status === 507) throw error;
     await file.slice(0, 1).arrayBuffer(); // A file that has changed fails as a network does.
     note({ away: true });
   }

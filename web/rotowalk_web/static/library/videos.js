@@ -14,6 +14,8 @@ const LARGEST_PAGE = 1000;
 
 export const listed = () => state.videos ?? [];
 
+const searched = () => ({ project_id: project().id, q: state.search });
+
 /** An answer counts only if nothing has changed the list since it was asked for. */
 let asked = 0;
 
@@ -21,7 +23,7 @@ let asked = 0;
 export async function refreshVideos() {
   const [turn, before] = [++asked, state.videos];
   const page = await api.videos(
-    state.search,
+    searched(),
     Math.min(LARGEST_PAGE, Math.max(PAGE, listed().length)),
   );
   if (turn !== asked || state.videos !== before) return;
@@ -32,7 +34,7 @@ export async function refreshVideos() {
 
 export async function listMore() {
   const cursor = state.moreVideos;
-  const page = await api.videos(state.search, PAGE, cursor);
+  const page = await api.videos(searched(), PAGE, cursor);
   if (cursor !== state.moreVideos) return;
   update({ videos: [...listed(), ...page.items], moreVideos: page.next_cursor });
 }
@@ -104,7 +106,7 @@ export async function deleteSession({ id }, { name }) {
 
 export async function trackAll() {
   await allSaved();
-  const { length } = (await api.propagateAll()).items;
+  const { length } = (await api.propagateAll(project().id)).items;
   inform(
     length
       ? `Tracking ${counted(length, "video")}. That goes on if you close this page.`

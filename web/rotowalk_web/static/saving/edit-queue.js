@@ -5,6 +5,7 @@ import { adopt, syncSoon } from "../editor/session.js";
 import { insist } from "../polling.js";
 import { frameSize, opened, state, until, update } from "../store.js";
 import { complain } from "../ui/notices.js";
+import { sentence } from "../ui/wording.js";
 import { followUp } from "./follow-up.js";
 import * as outbox from "./outbox.js";
 import { writeOf } from "./writes.js";
@@ -30,7 +31,7 @@ import { writeOf } from "./writes.js";
 /**
  * Plain JSON, which the outbox keeps.
  * @typedef {Change & {session: string, revision: number, size: Size, key: string,
- *   madeAt: number}} Edit
+ *   madeAt: number, user?: string}} Edit
  */
 
 /**
@@ -82,9 +83,16 @@ function drop(edits) {
 
 /** @param {Edit} edit */
 async function send(edit) {
-  const write = await persistently(() => writeOf(edit));
+  /** @template Answer @param {() => Promise<Answer>} ask */
+  const asItsAuthor = (ask) =>
+    persistently(async () => {
+      const changed = state.obstacle && edit.user && (await api.me()).id !== edit.user;
+      if (changed) throw new api.ApiError(401, "Somebody else is signed in. Sign in as yourself.");
+      return ask();
+    });
+  const write = await asItsAuthor(() => writeOf(edit));
   try {
-    return await persistently(() => api.send(write, edit.session, edit.revision, edit.key));
+    return await asItsAuthor(() => api.send(write, edit.session, edit.revision, edit.key));
   } catch (error) {
     if (!(error instanceof api.ApiError && error.code === "idempotency_key_reused")) throw error;
     // Another tab has saved it, and this request was built on the result.
@@ -132,17 +140,29 @@ async function drain() {
 
 /** @param {Change} change */
 export function enqueue(change) {
-  const { id: session, revision } = opened().session;
+  const { id: session, revision, read_only: obstacle } = opened().session;
+  if (obstacle) return complain(sentence(obstacle));
   const madeAt = Math.max(Date.now(), (state.edits.at(-1)?.madeAt ?? 0) + 1);
-  const edit = { ...change, session, revision, size: frameSize(), key: newKey(), madeAt };
+  const edit = {
+    ...change,
+    session,
+    revision,
+    size: frameSize(),
+    key: newKey(),
+    madeAt,
+    user: state.user?.id,
+  };
   outbox.keep(edit);
   update({ edits: [...state.edits, edit] });
   if (state.edits.length === 1) drain();
 }
 
-/** Send what an earlier tab has left. */
-export function resumeEdits() {
-  update({ edits: outbox.kept() });
+/**
+ * Send what this person has left in an earlier tab.
+ * @param {string} user
+ */
+export function resumeEdits(user) {
+  update({ edits: outbox.kept().filter((edit) => (edit.user ?? user) === user) });
   drain();
 }
 

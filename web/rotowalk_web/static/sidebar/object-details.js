@@ -1,7 +1,7 @@
 import { describeObject } from "../editor/object-edits.js";
 import { PALETTE, keyframesOf, objectOf, objects } from "../editor/objects.js";
 import { mergeWith, selectionOrOnward, splitHere, swapWith } from "../editor/range-edits.js";
-import { state, watch } from "../store.js";
+import { project, state, watch } from "../store.js";
 import { button, div, el, setText, span } from "../ui/dom.js";
 import { setChoices, textField } from "../ui/fields.js";
 import { Panel } from "../ui/panel.js";
@@ -44,7 +44,10 @@ export class ObjectDetails extends Panel {
       if (document.activeElement === field) return;
       edited = state.object;
       field.value = current();
-      const classes = new Set(objects().flatMap(({ category }) => category ?? []));
+      const classes = new Set([
+        ...project().classes,
+        ...objects().flatMap(({ category }) => category ?? []),
+      ]);
       known.replaceChildren(...[...classes].map((name) => new Option(name)));
     };
     watch(["session", "edits", "object"], show, this.signal);

@@ -1,6 +1,9 @@
 import { state, update, watch } from "../store.js";
 import { button, el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
+import { CommentList } from "./comment-list.js";
+import { HistoryList } from "./history-list.js";
+import { Workflow } from "./workflow.js";
 import { ModelDownload } from "./model-download.js";
 import { ObjectDetails } from "./object-details.js";
 import { ObjectList } from "./object-list.js";
@@ -8,9 +11,15 @@ import { PathPlot } from "./path-plot.js";
 import { Steps } from "./steps.js";
 import { SuggestionList } from "./suggestion-list.js";
 
-const TABS = { Review: SuggestionList, Details: ObjectDetails, Path: PathPlot };
+const TABS = {
+  Review: SuggestionList,
+  Details: ObjectDetails,
+  Path: PathPlot,
+  Comments: CommentList,
+  History: HistoryList,
+};
 
-/** The objects, and beneath them one of three panels. A panel exists only while it is open. */
+/** The objects, and beneath them one of several panels. A panel exists only while it is open. */
 export class Sidebar extends Panel {
   /** @override */
   build() {
@@ -31,7 +40,7 @@ export class Sidebar extends Panel {
       update({ tab: names[next] });
       tabs[next].focus();
     };
-    this.append(new ModelDownload(), new Steps(), new ObjectList(), list, body);
+    this.append(new Workflow(), new ModelDownload(), new Steps(), new ObjectList(), list, body);
 
     const show = () => {
       tabs.forEach((tab, place) => {

@@ -13,6 +13,7 @@ import { currentView, onStage, toFrame } from "./view.js";
 /** @import { Context } from "./lines.js" */
 
 const REGION = "#d8dee6";
+const PIN = "#f2c063";
 const EXCLUDE = "#f2555a";
 
 /** @param {Place} centre @param {number} radius */
@@ -31,6 +32,16 @@ function paintPoint(context, point) {
   strokeShaded(context, disc, "#fff", 1.5);
   context.strokeStyle = point.include ? "#000" : "#fff";
   context.stroke(new Path2D(`M${x - 3.5} ${y}h7` + (point.include ? `M${x} ${y - 3.5}v7` : "")));
+}
+
+/** @param {Context} context @param {Place} tip @param {number} number */
+function paintPin(context, { x, y }, number) {
+  const pin = new Path2D(`M${x} ${y}v-11a11 11 0 1 1 11 11z`);
+  strokeShaded(context, pin, PIN, 1);
+  context.fillStyle = PIN;
+  context.fill(pin);
+  Object.assign(context, { fillStyle: "#000", font: "600 12px system-ui", textAlign: "center" });
+  context.fillText(String(number), x + 11, y - 7);
 }
 
 /** @param {Context} context @param {Box} box @param {string} colour */
@@ -84,6 +95,10 @@ function paintPointer(context, pointer) {
 /** @param {Context} context @param {{points: Point[], box?: Box | null}} prompt */
 export function paintGuides(context, { points, box }) {
   const [{ polygon, pointer }, suggestion] = [state, suggestionHere()];
+  state.comments.forEach(({ frame, x, y, resolved }, place) => {
+    if (frame !== state.shown?.frame || resolved || x === null || y === null) return;
+    paintPin(context, onStage({ x, y }), place + 1);
+  });
   if (box) paintBox(context, box, colourOf(state.object));
   for (const point of points) paintPoint(context, point);
   if (suggestion && !isFixed(suggestion)) paintSpot(context, suggestion);

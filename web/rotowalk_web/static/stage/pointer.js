@@ -30,7 +30,7 @@ export function press(place, tool, reversed) {
   if (!state.shown || drag) return;
   if (tool !== TOOLS.pan) {
     if (state.playing) goTo(state.shown.frame);
-    if (!mayMark(here())) return;
+    if (!tool.looks && !mayMark(here())) return;
   }
   drag = tool.press(located(place), here(), reversed);
 }

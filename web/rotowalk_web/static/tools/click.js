@@ -1,6 +1,15 @@
 import { enqueue } from "../saving/edit-queue.js";
 import { frameSize } from "../store.js";
 
+/**
+ * The pixel under it, unless it is beside the frame.
+ * @param {import("./tools.js").Pointer} pointer
+ */
+export function pixelAt(pointer) {
+  const [x, y, { width, height }] = [Math.floor(pointer.x), Math.floor(pointer.y), frameSize()];
+  return x >= 0 && y >= 0 && x < width && y < height ? { x, y } : null;
+}
+
 /** @type {import("./tools.js").Tool} */
 export const click = {
   label: "Click",
@@ -9,11 +18,8 @@ export const click = {
   hint: "Click the object to include it. Right-click to exclude.",
   cursor: "crosshair",
   press(pointer, target, reversed) {
-    const [x, y] = [Math.floor(pointer.x), Math.floor(pointer.y)];
-    const { width, height } = frameSize();
-    if (x >= 0 && y >= 0 && x < width && y < height) {
-      enqueue({ ...target, point: { x, y, include: !reversed } });
-    }
+    const spot = pixelAt(pointer);
+    if (spot) enqueue({ ...target, point: { ...spot, include: !reversed } });
     return null;
   },
 };

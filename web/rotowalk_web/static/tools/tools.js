@@ -4,6 +4,7 @@ import { box } from "./box.js";
 import { brush, eraser } from "./brush.js";
 import { click } from "./click.js";
 import { hand } from "./pan.js";
+import { pin } from "./pin.js";
 import { polygonTool } from "./polygon.js";
 import { snap } from "./snap.js";
 
@@ -22,6 +23,7 @@ import { snap } from "./snap.js";
  * @property {IconName} icon
  * @property {string} hint
  * @property {string} cursor
+ * @property {boolean} [looks] Whether it changes no mask.
  * @property {boolean} [sized] Whether it uses the brush's size.
  * @property {boolean} [paints] Whether it adds pixels, and so can protect other objects.
  * @property {(place: Place) => Mask | null} [preview] What a press there would take.
@@ -32,4 +34,4 @@ import { snap } from "./snap.js";
  */
 
 /** @type {Record<string, Tool>} */
-export const TOOLS = { click, box, brush, snap, eraser, polygon: polygonTool, pan: hand };
+export const TOOLS = { click, box, brush, snap, eraser, polygon: polygonTool, pan: hand, pin };

@@ -15,6 +15,7 @@ const PATHS = {
   check: "M4.5 10.5l3.5 3.5 7.5-8",
   click: "M8 8l9 3.3-4 1.7-1.7 4zM7 2.5v2M2.5 7h2M3.7 3.7l1.4 1.4M10.7 3.7L9.4 5M3.7 10.7L5 9.4",
   close: "M5.5 5.5l9 9M14.5 5.5l-9 9",
+  comment: "M3.5 4h13v9.5H9l-3.5 3v-3h-2z",
   down: "M5 8l5 5 5-5",
   download: "M10 3v9.5M6 9l4 4 4-4M4 16.5h12",
   eraser:
