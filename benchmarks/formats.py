@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import av
 import psutil
 
-from benchmarks.editor.planting import plant
 from benchmarks.harness import conclude, data_options, print_table
+from benchmarks.planting import plant
 from benchmarks.service import Service, serving
 from rotowalk.errors import BadVideo
 from rotowalk.formats import FORMATS

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 
 ROOT = Path(__file__).resolve().parent.parent
+ROTOWALK = [sys.executable, "-m", "rotowalk"]
 
 
 class Setting(NamedTuple):
@@ -64,7 +65,7 @@ def segmented(source: Path, chosen: Setting, *marks: str) -> Iterator[Run]:
     """Run the command in a process of its own. Its masks last until the block ends."""
     with TemporaryDirectory() as scratch:
         masks, report, log = (Path(scratch, name) for name in ("masks", "report.json", "log"))
-        command = [sys.executable, "-m", "rotowalk", "segment", str(source), *marks]
+        command = [*ROTOWALK, "segment", str(source), *marks]
         command += ["--engine", chosen.engine, "--quality", chosen.quality]
         command += ["--refine"] if chosen.refine else []
         command += ["--out", str(masks), "--report", str(report)]

@@ -17,24 +17,32 @@ import numpy as np
 import psutil
 from PIL import Image
 
-from benchmarks.harness import Setting
+from benchmarks.harness import ROTOWALK, Setting
 from rotowalk import Client
 from rotowalk.arrays import Labels
 from rotowalk.settings import Settings
 from rotowalk.store.database import Transaction
 from rotowalk.store.store import Store
 
+QUIET = os.environ | {"ROTOWALK_LOG_LEVEL": "warning"}
+
 
 class Service:
-    def __init__(self, client: httpx.Client, process: psutil.Process, data: Path) -> None:
+    def __init__(self, client: httpx.Client, pid: int, data: Path, started: float) -> None:
         self._client = client
-        self.process, self.data = process, data
+        self.process, self.data, self.started = psutil.Process(pid), data, started
         self.token = client.headers["authorization"].removeprefix("Bearer ")
         self.client = Client(self.url, self.token, progress=False)
 
+    @property
+    def workers(self) -> list[psutil.Process]:
+        """In the order in which they were started."""
+        children = sorted(self.process.children(), key=lambda each: each.pid)
+        return [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+
     def wait_until_idle(self) -> None:
         """Until its workers have started, and have done what they do in the background."""
-        processes = [self.process, *self.process.children()]
+        processes = [self.process, *self.workers]
         while True:
             before = sum(sum(each.cpu_times()[:2]) for each in processes)
             time.sleep(1)
@@ -85,19 +93,18 @@ class Service:
 
 
 @contextmanager
-def serving() -> Iterator[Service]:
-    rotowalk = [sys.executable, "-m", "rotowalk"]
+def serving(*options: str) -> Iterator[Service]:
     with TemporaryDirectory() as data:
-        token = subprocess.check_output([*rotowalk, "token", "--data", data], text=True).strip()
-        command = [*rotowalk, "serve", "--data", data, "--port", "0"]
-        quiet = os.environ | {"ROTOWALK_LOG_LEVEL": "warning"}
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet) as server:
+        token = subprocess.check_output([*ROTOWALK, "token", "--data", data], text=True).strip()
+        command = [*ROTOWALK, "serve", "--data", data, "--port", "0", *options]
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=QUIET) as server:
             try:
                 assert server.stdout
                 (url,) = re.findall(r"http\S+", server.stdout.readline())
-                options: dict[str, Any] = {"timeout": None, "trust_env": False}
+                plain: dict[str, Any] = {"timeout": None, "trust_env": False}
                 headers = {"Authorization": f"Bearer {token}"}
-                with httpx.Client(base_url=f"{url}/api/v1", headers=headers, **options) as client:
-                    yield Service(client, psutil.Process(server.pid), Path(data))
+                with httpx.Client(base_url=f"{url}/api/v1", headers=headers, **plain) as client:
+                    yield Service(client, server.pid, Path(data), started)
             finally:
                 server.terminate()

@@ -3,17 +3,16 @@
 Each time runs from the input's arrival in the page to the end of the refresh that shows its effect.
 """
 
-import shutil
 import time
 from collections.abc import Sequence
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.editor.planting import plant
+from benchmarks.browser import signed_in
 from benchmarks.harness import Setting, conclude, data_options, print_table
+from benchmarks.planting import plant
 from benchmarks.service import serving
-from rotowalk.store import accounts
 
 OBJECTS = 5
 STEPS, JUMPS = 100, 40
@@ -109,24 +108,18 @@ def main() -> None:
     parser = data_options(__doc__)
     parser.add_argument("--window", type=int, nargs=2, default=(1366, 768))
     chosen = parser.parse_args()
-    with serving() as service, sync_playwright() as playwright:
+    with serving() as service:
         session = service.session(chosen.data / "videos" / "spiders.mp4", Setting())
         plant(service, session, OBJECTS)
         for job in service.get("/jobs")["items"]:
             service.finish(job["id"])
-        with service.writing() as db:
-            link = accounts.sign_in_link(db, service.url)
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell")
-        )
-        page = browser.new_page(viewport={"width": chosen.window[0], "height": chosen.window[1]})
-        page.goto(link)
-        page.get_by_role("link", name="video").click()
-        page.get_by_role("img", name="Frame 0").wait_for()
-        page.evaluate(STOPWATCH)
-        times = {"step": steps(page), "jump": jumps(page)}
-        rate, (early, late) = playback(page)
-        times["stroke"] = stroke(page)
+        with signed_in(service, chosen.window) as page:
+            page.get_by_role("link", name="spiders").click()
+            page.get_by_role("img", name="Frame 0").wait_for()
+            page.evaluate(STOPWATCH)
+            times = {"step": steps(page), "jump": jumps(page)}
+            rate, (early, late) = playback(page)
+            times["stroke"] = stroke(page)
 
     figures = {name: np.percentile(each, [50, 95]).tolist() for name, each in times.items()}
     print_table(("ms", "median", "95th percentile"), [(k, *v) for k, v in figures.items()])

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image as Picture
 
+from benchmarks.films import write_film
 from benchmarks.harness import ROOT, Run, Setting, conclude, options, print_table, segmented
-from benchmarks.recordings.films import write_film
 from benchmarks.recordings.reference import FLIES, MOUSE, SPIDERS, Recording, bodies
 from rotowalk.arrays import Image, Labels
 from rotowalk.masks import Box, Mask

@@ -12,12 +12,12 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks import plots
+from benchmarks import plots, trivial
+from benchmarks.films import write_film
 from benchmarks.harness import conclude, data_options, print_table
-from benchmarks.recordings.films import write_film
 from benchmarks.recordings.reference import MOUSE
 from rotowalk.arrays import Floats, Image
-from rotowalk.engines import ENGINES, Entry, create_engine
+from rotowalk.engines import ENGINES, create_engine
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Mask
 from rotowalk.settings import Settings
@@ -30,7 +30,7 @@ from rotowalk.video.reading import open_video
 from rotowalk_worker import batch, warming
 from rotowalk_worker.post import Post
 
-TRIVIAL, STILL = "trivial", "focus, nothing moving"
+STILL = "focus, nothing moving"
 
 FRAMES, TRIVIAL_FRAMES = 3000, 100_000
 PARTS = 10
@@ -51,7 +51,7 @@ def back_and_forth(images: list[Image], frames: int) -> Iterator[Image]:
 
 def propagate(engine: str, file: Path, keyframe: Mask) -> Floats:
     """Milliseconds a frame and peak megabytes, for each tenth. It needs a process of its own."""
-    ENGINES[TRIVIAL] = Entry("benchmarks.recordings.trivial:TrivialEngine", "", (0, 0, 0))
+    trivial.register()
     with TemporaryDirectory() as data, closing(open_store(Settings(data=Path(data)))) as store:
         post, video_id = Post(store, "benchmark", (c_double * 2)()), new_id()
         store.blobs.put(blobs.video_key(video_id), [file.read_bytes()])
@@ -102,7 +102,7 @@ def main() -> None:
         )
         write_film(long, back_and_forth(small, TRIVIAL_FRAMES))
         runs = {name: (name, moving, mouse) for name in ENGINES}
-        runs[TRIVIAL] = TRIVIAL, long, Mask.from_array(small[0][..., 0] < 60)
+        runs[trivial.NAME] = trivial.NAME, long, Mask.from_array(small[0][..., 0] < 60)
         runs[STILL] = "focus", still, mouse
         for name, arguments in runs.items():
             with ProcessPoolExecutor(1) as pool:

@@ -34,19 +34,23 @@ def threads() -> int:
     return int(min(MOST_THREADS, loky.cpu_count(), psutil.cpu_count(logical=False) or MOST_THREADS))
 
 
+def session_options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads()
+    options.log_severity_level = _ERRORS_ONLY
+    # It would keep a plan of its buffers for every shape that it has met.
+    options.enable_mem_pattern = False
+    # Each part has its own threads, which would otherwise spin while the next part works.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return options
+
+
 class Part:
     """One graph, ready to run."""
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads()
-        options.log_severity_level = _ERRORS_ONLY
-        # It would keep a plan of its buffers for every shape that it has met.
-        options.enable_mem_pattern = False
-        # Each part has its own threads, which would otherwise spin while the next part works.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        providers = [CUDA, CPU] if on_gpu() else [CPU]
-        self._session = onnxruntime.InferenceSession(path, options, providers)
+        self.path, providers = path, [CUDA, CPU] if on_gpu() else [CPU]
+        self._session = onnxruntime.InferenceSession(path, session_options(), providers)
 
     def run(self, **inputs: NDArray[Any]) -> list[Floats]:
         return list(self._session.run(None, inputs))

@@ -14,8 +14,8 @@ LEGS = 8
 
 
 def wanderer(number: int, frame: int, picture: Box) -> Mask:
-    """A shape with legs that moves and turns. The higher its number, the larger it is."""
-    radius = round(picture.height * (number + 1) / 36)
+    """A shape with legs that moves and turns. Up to the fifth, each is larger than the last."""
+    radius = round(picture.height * (number % 6 + 1) / 36)
     angles = np.linspace(0, 2 * np.pi, 200)
     reach = radius * (0.7 + 0.3 * np.sin(LEGS * angles + frame / 9))
     rim = radius + np.column_stack([reach * np.cos(angles), reach * np.sin(angles)])

@@ -1,0 +1,1 @@
+"""Many people on one server, and several workers on one batch."""
