@@ -21,7 +21,7 @@ app = typer.Typer(
 for command in (
     *(service.serve, service.worker, segment, info, fetch),
     *(remote.upload, remote.batch, remote.export),
-    *(upkeep.token, upkeep.password, upkeep.backup, upkeep.restore),
+    *(upkeep.token, upkeep.password, upkeep.disable, upkeep.backup, upkeep.restore),
 ):
     app.command()(command)
 app.command("import")(remote.import_annotations)

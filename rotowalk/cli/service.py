@@ -138,12 +138,13 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 def _greet(store: Store, url: str) -> None:
-    """A log may be read by others, so it gets a sign-in link only until the owner has signed in."""
+    """A log may be read by others, so it gets a sign-in link only while the owner has no way in."""
     from rotowalk.store import accounts
 
     in_terminal = sys.stdout.isatty()
     with store.writing() as db:
-        wanted = in_terminal or accounts.owner(db).signed_in_at is None
+        owner = accounts.owner(db)
+        wanted = in_terminal or not (owner.signed_in_at or accounts.tokens(db, owner.id))
         link = accounts.sign_in_link(db, url) if wanted else None
     typer.echo(f"Rotowalk is at {url} with its data in {store.settings.data}")
     if link is None:

@@ -58,6 +58,19 @@ def password(data: Data = None, database: Database = None, user: User = None) ->
     typer.echo(f"Sign in as {name} with the new password.")
 
 
+def disable(
+    name: Annotated[str, typer.Argument(help="The person's.")],
+    data: Data = None,
+    database: Database = None,
+) -> None:
+    """End somebody's password, tokens, sign-ins and invitations. Their work stays."""
+    from rotowalk.store import accounts
+
+    with opened(settings_from(data=data, database=database)) as store, store.writing() as db:
+        accounts.disable(db, accounts.named(db, name))
+    typer.echo(f"{name} is shut out. `rotowalk password --user` lets them back in.")
+
+
 def backup(
     folder: Annotated[Path, typer.Argument(help="A new folder.")],
     data: Data = None,

@@ -12,7 +12,7 @@ from rotowalk.errors import Conflict, NotFound, Unauthorized
 from rotowalk.store import projects
 from rotowalk.store.database import Transaction, add
 from rotowalk.store.folding import folded
-from rotowalk.store.tables import CredentialRow, UserRow
+from rotowalk.store.tables import CredentialRow, InvitationRow, UserRow
 
 
 class Credential(StrEnum):
@@ -131,3 +131,10 @@ def sign_out_everywhere(db: Transaction, user_id: str) -> None:
     """Tokens stay, since programs depend on them."""
     expiring = CredentialRow.expires_at.is_not(None)
     db.execute(delete(CredentialRow).filter_by(user_id=user_id).where(expiring))
+
+
+def disable(db: Transaction, user: UserRow) -> None:
+    """Until they are given a password or a link again, nothing lets them or their guests in."""
+    user.password = None
+    db.execute(delete(CredentialRow).filter_by(user_id=user.id))
+    db.execute(delete(InvitationRow).filter_by(inviter_id=user.id))
