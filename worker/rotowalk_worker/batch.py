@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from rotowalk import logs
 from rotowalk.engines import DEFAULT_ENGINE
@@ -16,7 +17,6 @@ from rotowalk.store.database import Transaction
 from rotowalk.store.states import JobKind, JobState
 from rotowalk_worker.attempt import Attempt
 from rotowalk_worker.post import Post
-from rotowalk_worker.tasks import TASKS
 from rotowalk_worker.warming import warm_up
 
 type Lane = tuple[tuple[JobKind, ...], ...]
@@ -35,6 +35,7 @@ log, events = logging.getLogger(__name__), logging.getLogger(logs.EVENTS)
 @contextmanager
 def in_lane(post: Post, lane: Lane) -> Iterator[None]:
     """A runner delivers the lane's jobs within this."""
+    import_module("rotowalk_worker.tasks")  # So that the first job does not wait for it.
     with ExitStack() as stack:
         if lane == LANES["tracking"]:
             warm_up(post, DEFAULT_ENGINE)
@@ -60,6 +61,8 @@ def perform_next(post: Post, find: Callable[[Transaction], str | None]) -> bool:
 
 def perform(post: Post, job_id: str) -> None:
     """Do a job, if it is still there to be claimed."""
+    from rotowalk_worker.tasks import TASKS  # Slow to import, and the server does no job.
+
     with post.store.reading() as db:
         engine = jobs.engine_of(db, job_id)
     if engine:
