@@ -62,27 +62,32 @@ function onRelease(event) {
 }
 
 /**
- * A control that kept the focus after a mouse click would take Space and the arrows.
- * @param {MouseEvent} event
+ * A control that kept the focus after a mouse had worked it would take Space and the arrows.
+ * @param {AbortSignal} signal
  */
-function releaseFocus(event) {
-  const focused = document.activeElement;
-  const byMouse = event.detail > 0;
-  if (!byMouse || !(focused instanceof HTMLElement) || focused.closest("dialog")) return;
-  if (focused.matches("button, [type=range], [type=radio]")) focused.blur();
+function releaseFocusAfterMouse(signal) {
+  let byMouse = false;
+  /** @param {string} controls */
+  const release = (controls) => () => {
+    const focused = document.activeElement;
+    if (!byMouse || !(focused instanceof HTMLElement) || focused.closest("dialog")) return;
+    if (focused.matches(controls)) focused.blur();
+  };
+  const options = { signal, capture: true };
+  addEventListener("pointerdown", () => (byMouse = true), options);
+  addEventListener("keydown", () => (byMouse = false), options);
+  addEventListener(
+    "click",
+    release("button, [type=range], [type=radio], [type=checkbox]"),
+    options,
+  );
+  addEventListener("change", release("select"), options);
 }
 
 /** @param {AbortSignal} signal */
 export function listenToKeys(signal) {
-  let byMouse = false;
-  /** @param {Event} event */
-  const releaseMenu = ({ target }) =>
-    byMouse && target instanceof HTMLSelectElement && target.blur();
-  addEventListener("pointerdown", () => (byMouse = true), { signal });
-  addEventListener("keydown", () => (byMouse = false), { signal });
-  addEventListener("change", releaseMenu, { signal });
+  releaseFocusAfterMouse(signal);
   addEventListener("keydown", onKey, { signal });
   addEventListener("keyup", onRelease, { signal });
   addEventListener("blur", onRelease, { signal });
-  addEventListener("click", releaseFocus, { signal, capture: true });
 }

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { enqueue } from "../saving/edit-queue.js";
 import { state, update } from "../store.js";
 import { complain, inform } from "../ui/notices.js";
-import { MAX_OBJECT, findObject, nameOf, objects, unsavedEdits } from "./objects.js";
+import { MAX_OBJECT, findObject, nameOf, objects, reveal, unsavedEdits } from "./objects.js";
 
 /** @param {number} object @param {Partial<import("../schemas.js").Traits>} traits */
 export const describeObject = (object, traits) =>
@@ -33,7 +33,8 @@ export function addObject() {
   if (!object) return;
   if (!exists(state.object)) describeObject(state.object, { name: nameOf(state.object) });
   describeObject(object, { name: nameOf(object), ...(category && { category }) });
-  update({ object, hidden: state.hidden.filter((number) => number !== object) });
+  reveal(object);
+  update({ object });
 }
 
 /** @param {number} object */
@@ -43,8 +44,8 @@ export function chooseObject(object) {
 
 /** @param {number} object */
 export function toggleHidden(object) {
-  const others = state.hidden.filter((number) => number !== object);
-  update({ hidden: state.hidden.includes(object) ? others : [...others, object] });
+  if (state.hidden.includes(object)) reveal(object);
+  else update({ hidden: [...state.hidden, object] });
 }
 
 /** @param {number} object */

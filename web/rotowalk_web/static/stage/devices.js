@@ -2,16 +2,13 @@
 
 import { state, update, watch } from "../store.js";
 import { TOOLS } from "../tools/tools.js";
+import { zoomFactor } from "../ui/wheel.js";
 import { moveTo, press, release } from "./pointer.js";
 import { pan, zoom } from "./view.js";
 
 /** @import { Place } from "../masks/shapes.js" */
 
 const [MIDDLE_BUTTON, RIGHT_BUTTON, PEN_ERASER] = [1, 2, 5];
-
-/** Zoom per pixel of scrolling. A pinch on a touchpad comes as small scrolls with Ctrl held. */
-const WHEEL_ZOOM = 0.002;
-const PINCH_ZOOM = 0.01;
 
 /** A wheel's notch scrolls at least this far at once, where a swipe begins gently. */
 const NOTCH = 50;
@@ -27,8 +24,7 @@ function scroll(event, place) {
   const notch = Math.abs(deltaY) >= NOTCH && timeStamp - scrolling.at > SWIPE_GAP_MS;
   scrolling = { touchpad: deltaX !== 0 || (scrolling.touchpad && !notch), at: timeStamp };
   if (scrolling.touchpad && !ctrlKey) return pan(-deltaX, -deltaY);
-  const exponent = -deltaY * (ctrlKey ? PINCH_ZOOM : WHEEL_ZOOM);
-  zoom(Math.exp(Math.max(-0.5, Math.min(0.5, exponent))), place);
+  zoom(zoomFactor(event), place);
 }
 
 /**

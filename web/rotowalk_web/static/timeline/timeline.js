@@ -6,14 +6,14 @@ import { opened, state, watch } from "../store.js";
 import { onResize } from "../ui/canvas.js";
 import { div, el, keyedList, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
+import { zoomFactor } from "../ui/wheel.js";
 import { lane, paintLanes } from "./lane.js";
 import { along, followPlayhead, frameAt, framesInSight, magnify, scrollTo } from "./zoom.js";
 
 const MOST_TICKS = 16;
 
-/** Zoom per pixel of scrolling. A pinch on a touchpad comes as small scrolls with Ctrl held. */
-const WHEEL_ZOOM = 0.004;
-const PINCH_ZOOM = 0.01;
+/** A long video needs far more zoom than a picture does, so a notch counts this many times. */
+const ZOOM_PACE = 2;
 
 /** Multiples of 1, 2 or 5 times a power of ten. */
 function ticks() {
@@ -140,15 +140,14 @@ export class Timeline extends Panel {
    * @param {WheelEvent} event
    */
   #wheel(event) {
-    const { deltaX, deltaY, shiftKey, ctrlKey, target } = event;
+    const { deltaX, deltaY, shiftKey, target } = event;
     if (/** @type {Element} */ (target).closest(".lane-name")) return;
     event.preventDefault();
     if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
       const moved = frameAt((deltaX || deltaY) / this.#ruler.clientWidth);
       return scrollTo((deltaX || deltaY) > 0 ? Math.ceil(moved) : Math.floor(moved));
     }
-    const exponent = -deltaY * (ctrlKey ? PINCH_ZOOM : WHEEL_ZOOM);
-    magnify(Math.exp(Math.max(-1, Math.min(1, exponent))), frameAt(this.#fractionAt(event)));
+    magnify(zoomFactor(event) ** ZOOM_PACE, frameAt(this.#fractionAt(event)));
   }
 }
 
