@@ -56,6 +56,8 @@ def test_an_invited_annotator_is_sent_back_and_then_approved(
     reviewer.press("Enter")
     expect(admin.get_by_role("list", name="Comments")).to_contain_text(MARKUP)
     assert serious(admin) == []
+    comments = admin.get_by_role("tab", name="Comments")
+    expect(comments).to_have_accessible_description("1 open comment")
     reviewer.button("Send back").click()
     expect(admin.locator("rw-workflow")).to_contain_text("Sent back")
 
@@ -81,6 +83,9 @@ def test_an_invited_annotator_is_sent_back_and_then_approved(
     admin.get_by_role("link", name="Dashboard").click()
     expect(admin.get_by_role("table", name="People")).to_contain_text(f"{MARKUP}0001")
     assert serious(admin) == []
+    admin.get_by_role("button", name="Sign out").click()
+    expect(admin.get_by_role("dialog")).to_contain_text("You have no password")
+    admin.get_by_role("button", name="Cancel").click()
     admin.get_by_role("link", name="Owner").click()
     admin.get_by_label("What it is for").fill("a script")
     admin.keyboard.press("Enter")

@@ -47,6 +47,7 @@
  * @property {Quality | null} quality
  * @property {Suggestion[]} suggestions
  * @property {Comment[]} comments
+ * @property {{x: number, y: number} | null} newPin The spot of the comment that is being written.
  * @property {number} wanted The frame asked for. What is on screen is `shown`.
  * @property {Shown | null} shown
  * @property {string | null} frameError
@@ -77,6 +78,7 @@ export const BLANK_EDITOR = {
   quality: null,
   suggestions: [],
   comments: [],
+  newPin: null,
   wanted: 0,
   shown: null,
   frameError: null,
@@ -121,7 +123,7 @@ export const state = {
   tool: "click",
   heat: false,
   speed: 1,
-  tab: "Review",
+  tab: "Fix",
   stageSize: { width: 1, height: 1 },
   ...PREFERENCES,
   ...BLANK_EDITOR,

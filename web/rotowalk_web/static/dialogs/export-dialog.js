@@ -10,7 +10,7 @@ import { div, el, setText } from "../ui/dom.js";
 import { checkbox, labelled, numberField, numberIn } from "../ui/fields.js";
 import { formDialog } from "../ui/form-dialog.js";
 import { inform } from "../ui/notices.js";
-import { counted, sentence } from "../ui/wording.js";
+import { counted } from "../ui/wording.js";
 
 /** @import { Format, Job, Span } from "../schemas.js" */
 /** @import { Task } from "../ui/form-dialog.js" */
@@ -44,9 +44,9 @@ function optionFields(formats, frames) {
   const [first, last] = frames ? [String(frames[0]), String(frames[1] - 1)] : ["", ""];
   const range = div(
     "numbers",
-    numberField("First", "start", 0, { value: first, placeholder: "0" }),
-    numberField("Last", "last", 0, { value: last, placeholder: "end" }),
-    numberField("Every", "every", 1, { placeholder: "1" }),
+    numberField("First frame", "start", 0, { value: first, placeholder: "0" }),
+    numberField("Last frame", "last", 0, { value: last, placeholder: "end" }),
+    numberField("Every n-th frame", "every", 1, { placeholder: "1" }),
   );
   return [list, range, images, scale];
 }
@@ -106,22 +106,21 @@ export async function openExport() {
 }
 
 export async function openProjectExport() {
-  const [{ id, name, review }, formats] = [project(), await api.formats()];
+  const [{ id, review }, formats] = [project(), await api.formats()];
   const share = { max: "100", placeholder: "0" };
   const fields = [
     ...optionFields(formats, null),
     div(
       "numbers",
-      numberField("Val %", "val", 0, share),
-      numberField("Test %", "test", 0, share),
-      el("span", { className: "muted field" }, sentence("the other videos train")),
+      numberField("For validation, % of videos", "val", 0, share),
+      numberField("For testing, % of videos", "test", 0, share),
     ),
     checkbox("Leave out videos that are not fully tracked", { name: "skip" }),
     review ? checkbox("Also take videos that are not approved", { name: "unapproved" }) : "",
   ];
-  formDialog(`Export ${name}`, "Export", fields, async (task) => {
+  formDialog("Export all videos", "Export", fields, async (task) => {
     const [val, test] = ["val", "test"].map((each) => numberIn(task.data, each) ?? 0);
-    if (val + test > 100) throw new Error("Val and test come to more than 100%.");
+    if (val + test > 100) throw new Error("Validation and testing come to more than 100%.");
     const more = {
       split: [100 - val - test, val, test],
       skip_unfinished: task.data.has("skip"),

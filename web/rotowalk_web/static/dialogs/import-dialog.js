@@ -62,8 +62,8 @@ export function openImport() {
     ),
     div(
       "numbers",
-      labelled("Clip", { name: "clip", maxLength: 255, placeholder: "if it has several" }),
-      numberField("Offset", "offset", -1e9, { placeholder: "added to its frames" }),
+      labelled("Clip, if the file has several", { name: "clip", maxLength: 255 }),
+      numberField("Add to its frame numbers", "offset", -1e9, { placeholder: "0" }),
     ),
     found,
   ];

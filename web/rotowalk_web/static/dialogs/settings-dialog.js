@@ -8,7 +8,7 @@ import { opened, state, update } from "../store.js";
 import { choice } from "../ui/choice.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, div, el } from "../ui/dom.js";
-import { numberField } from "../ui/fields.js";
+import { numberField, numberIn } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { sentence } from "../ui/wording.js";
 
@@ -30,11 +30,16 @@ const group = (title, ...children) => el("fieldset", {}, el("legend", {}, title)
 const radio = (name, value, chosen) => ({ type: "radio", name, value, checked: value === chosen });
 
 /**
- * @param {string} label @param {string} name @param {number} value
+ * @param {string} label @param {string} name @param {number | null} value Null for the video's end.
  * @param {number} least @param {number} most
  */
 const frameField = (label, name, value, least, most) =>
-  numberField(label, name, least, { value: String(value), max: String(most), required: true });
+  numberField(label, name, least, {
+    value: String(value ?? ""),
+    max: String(most),
+    required: value !== null,
+    placeholder: value === null ? "end" : "",
+  });
 
 export async function openSettings() {
   const { id } = opened().session;
@@ -42,7 +47,8 @@ export async function openSettings() {
   if (state.session?.id !== id || document.querySelector("dialog[open]")) return;
   const { session, video } = opened();
   const end = video.frames - 1;
-  const last = Math.min(session.stop ?? video.frames, video.frames) - 1;
+  const endless = video.status === "processing" && session.stop === null;
+  const last = endless ? null : Math.min(session.stop ?? video.frames, video.frames) - 1;
   const qualities = Object.entries(QUALITIES).map(([value, [label, use]]) =>
     choice(radio("quality", value, session.quality), label, use),
   );
@@ -89,8 +95,9 @@ export async function openSettings() {
   /** Only these are sent, so that a change made elsewhere to another setting stands. */
   const changes = () => {
     const data = new FormData(form);
-    const [start, newLast, step] = ["start", "last", "step"].map((name) => Number(data.get(name)));
-    const stop = newLast === last ? session.stop : newLast === end ? null : newLast + 1;
+    const [start, newLast, step] = ["start", "last", "step"].map((name) => numberIn(data, name));
+    const toTheEnd = newLast === null || (newLast === end && !endless);
+    const stop = newLast === last ? session.stop : toTheEnd ? null : newLast + 1;
     const [engine, quality] = [data.get("engine"), data.get("quality")];
     const chosen = { engine, quality, refine: data.has("refine"), start, stop, step };
     return Object.entries(chosen).filter(

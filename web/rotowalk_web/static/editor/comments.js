@@ -22,11 +22,19 @@ export function followComments(signal) {
 /** @param {number} frame @param {{x: number, y: number}} [spot] */
 export function openComment(frame, spot) {
   const text = el("textarea", { ariaLabel: "Comment", required: true, rows: 3, maxLength: 5000 });
-  const { form } = formDialog(`Comment on frame ${frame}`, "Add comment", [text], async () => {
-    await api.addComment(opened().session.id, { text: text.value, frame, ...spot });
-    update({ tab: "Comments" });
-    syncSoon();
-  });
+  const { form, signal } = formDialog(
+    `Comment on frame ${frame}`,
+    "Add comment",
+    [text],
+    async () => {
+      await api.addComment(opened().session.id, { text: text.value, frame, ...spot });
+      update({ tab: "Comments" });
+      syncSoon();
+    },
+  );
+  form.closest("dialog")?.classList.add("beside");
+  update({ newPin: spot ?? null });
+  signal.addEventListener("abort", () => update({ newPin: null }));
   text.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();

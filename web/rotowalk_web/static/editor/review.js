@@ -36,7 +36,7 @@ export function suggestionHere() {
 /** @param {Suggestion} suggestion */
 export function visit(suggestion) {
   const { session_id: id, frame } = suggestion;
-  update({ suggestion: { ...suggestion }, visited: [...state.visited, suggestion], tab: "Review" });
+  update({ suggestion: { ...suggestion }, visited: [...state.visited, suggestion], tab: "Fix" });
   deselect();
   if (id === state.session?.id && currentRoute().page === "session") goTo(frame);
   else location.hash = sessionLink(id, frame, true);

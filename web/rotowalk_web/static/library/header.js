@@ -3,13 +3,19 @@ import { pageLink } from "../route.js";
 import { saveStatus } from "../saving/save-status.js";
 import { isTeamwork, project, state } from "../store.js";
 import { projectMenu } from "../team/projects.js";
+import { confirmed } from "../ui/dialog.js";
 import { button, el, span } from "../ui/dom.js";
 import { logo } from "../ui/icons.js";
 import { capitalised } from "../ui/wording.js";
 
 /** @import { PlainPage } from "../route.js" */
 
+const NO_PASSWORD =
+  "You have no password, so you will need a new sign-in link from the server’s command line. " +
+  "You can set a password under your name.";
+
 async function signOut() {
+  if (!state.user?.has_password && !(await confirmed("Sign out?", NO_PASSWORD, "Sign out"))) return;
   await api.signOut();
   location.reload();
 }
@@ -30,9 +36,9 @@ export function header(here, signal) {
     { className: "top-bar" },
     span("brand", logo(), "Rotowalk"),
     projectMenu(),
-    el("nav", { className: "row grow", ariaLabel: "Project" }, ...shown.map((page) => link(page))),
+    el("nav", { className: "row pages", ariaLabel: "Project" }, ...shown.map((page) => link(page))),
     saveStatus(signal),
-    el("nav", { ariaLabel: "Account" }, link("account", state.user?.name)),
+    el("nav", { className: "account", ariaLabel: "Account" }, link("account", state.user?.name)),
     button("button quiet", signOut, "Sign out"),
   );
 }

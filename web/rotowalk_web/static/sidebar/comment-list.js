@@ -16,18 +16,14 @@ function commentRow({ id, author, text, frame }) {
     el("strong", {}, `${place}. Frame ${frame}`),
     span("name muted", author.name),
   );
-  const done = el("input", {
-    type: "checkbox",
-    ariaLabel: `Comment ${place} is resolved`,
-    title: "Resolved",
-  });
+  const done = el("input", { type: "checkbox", ariaLabel: `Comment ${place} is resolved` });
   done.disabled = !hasRole("annotator");
   done.onchange = () => api.resolveComment(opened().session.id, id, done.checked).finally(syncSoon);
   const node = el(
     "li",
-    { className: "row" },
-    button("entry grow", () => goTo(frame), title, span("text", text)),
-    done,
+    {},
+    button("entry", () => goTo(frame), title, span("text", text)),
+    el("label", { className: "row muted" }, done, "Resolved"),
   );
   return { node, show: (/** @type {Comment} */ now) => (done.checked = now.resolved) };
 }

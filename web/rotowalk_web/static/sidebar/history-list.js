@@ -49,7 +49,7 @@ function summary({ kind, objects, frame, note }) {
 /** @param {Entry} entry */
 function entryRow(entry) {
   const { revision, author, created_at: time, frame } = entry;
-  const details = span("muted", `${revision} · ${author.name} · ${moment(time)}`);
+  const details = span("muted", `#${revision} · ${author.name} · ${moment(time)}`);
   const go = button(
     "entry grow",
     () => frame !== null && goTo(frame),

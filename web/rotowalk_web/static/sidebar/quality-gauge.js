@@ -35,7 +35,8 @@ export function qualityGauge(signal) {
     const verdict = summary.poor
       ? `${counted(summary.poor, "mask")} likely poor`
       : "No mask looks poor";
-    setText(poor, objects.some(({ outdated }) => outdated) ? updating : verdict);
+    const extent = summary.untracked ? ", so far" : "";
+    setText(poor, objects.some(({ outdated }) => outdated) ? updating : verdict + extent);
   };
   watch(["quality", "session"], show, signal);
   return node;

@@ -1,6 +1,7 @@
 import { state, update, watch } from "../store.js";
 import { button, el } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
+import { counted } from "../ui/wording.js";
 import { CommentList } from "./comment-list.js";
 import { HistoryList } from "./history-list.js";
 import { Workflow } from "./workflow.js";
@@ -12,7 +13,7 @@ import { Steps } from "./steps.js";
 import { SuggestionList } from "./suggestion-list.js";
 
 const TABS = {
-  Review: SuggestionList,
+  Fix: SuggestionList,
   Details: ObjectDetails,
   Path: PathPlot,
   Comments: CommentList,
@@ -51,6 +52,14 @@ export class Sidebar extends Panel {
       body.replaceChildren(new TABS[names[current()]]());
     };
     watch(["tab"], show, this.signal);
+
+    const comments = tabs[names.indexOf("Comments")];
+    const showOpenComments = () => {
+      const { length } = state.comments.filter(({ resolved }) => !resolved);
+      comments.classList.toggle("marked", length > 0);
+      comments.title = length ? counted(length, "open comment") : "";
+    };
+    watch(["comments"], showOpenComments, this.signal);
   }
 }
 

@@ -25,8 +25,8 @@ function currentStep() {
 export class Steps extends Panel {
   /** @override */
   build() {
-    const { id } = opened().session;
-    this.hidden = (localStorage.getItem(LEARNT_IN) ?? id) !== id;
+    const { id, read_only: readOnly } = opened().session;
+    this.hidden = Boolean(readOnly) || (localStorage.getItem(LEARNT_IN) ?? id) !== id;
     const dismiss = () => {
       localStorage.setItem(LEARNT_IN, "none");
       this.hidden = true;
@@ -41,6 +41,7 @@ export class Steps extends Panel {
       ...steps.map(({ text }) => text),
     );
     const show = () => {
+      this.hidden ||= opened().session.status !== "open";
       if (currentStep() === 2 && !this.hidden) localStorage.setItem(LEARNT_IN, id);
       steps.forEach(({ item, text }, place) => {
         text.hidden = place !== currentStep();

@@ -1,8 +1,9 @@
 import * as api from "../api.js";
 import { adopt, syncSoon } from "../editor/session.js";
+import { framesToTrack, marked } from "../editor/tracking.js";
 import { allSaved, newKey } from "../saving/edit-queue.js";
 import { hasRole, isTeamwork, opened, state, watch } from "../store.js";
-import { assigneeMenu } from "../team/assignees.js";
+import { UNASSIGNED, assigneeMenu } from "../team/assignees.js";
 import { STATUSES, takeNextTask } from "../team/projects.js";
 import { button, div, el, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
@@ -14,6 +15,9 @@ async function send(write) {
   await adopt(await api.send(write, id, revision, newKey()).finally(syncSoon));
 }
 
+/** Until then the server refuses to pass it on, and says why. */
+const isTracked = () => marked().length > 0 && !framesToTrack();
+
 function steps() {
   const { status, assignee, read_only: readOnly } = opened().session;
   const [reviews, isTheirs] = [hasRole("reviewer"), assignee?.id === state.user?.id];
@@ -21,9 +25,10 @@ function steps() {
   /** @param {Parameters<typeof api.review>[0]} name @param {string} label */
   const step = (name, label, look = "") =>
     button(`button small ${look}`, () => send(api.review(name)), label);
+  const onward = isTracked() ? "primary" : "";
   return [
-    working && !readOnly && step("submit", "Submit", "primary"),
-    status === "submitted" && reviews && step("approve", "Approve", "primary"),
+    working && !readOnly && step("submit", "Submit", onward),
+    status === "submitted" && reviews && step("approve", "Approve", onward),
     status === "submitted" && isTheirs && !reviews && step("withdraw", "Withdraw"),
     !working && reviews && step("send-back", "Send back"),
     (!working || !isTheirs) &&
@@ -42,15 +47,18 @@ export class Workflow extends Panel {
     let shown = "";
     const show = () => {
       const { status, assignee, read_only: readOnly } = opened().session;
-      if (shown === (shown = [status, assignee?.id, readOnly].join())) return;
+      if (shown === (shown = [status, assignee?.id, readOnly, isTracked()].join())) return;
       const who = hasRole("reviewer")
         ? assigneeMenu("Assignee", members, assignee, (user) => send(api.assign(user)))
-        : span("muted name", assignee?.name ?? "Not assigned");
-      const title = el("strong", { className: "grow", role: "status" }, STATUSES[status]);
-      this.dataset.status = status;
+        : span("muted name", assignee?.name ?? UNASSIGNED);
+      const title = el(
+        "strong",
+        { className: `grow status ${status}`, role: "status" },
+        STATUSES[status],
+      );
       this.replaceChildren(div("row", title, who), div("row", ...steps()));
     };
-    if (!this.signal.aborted) watch(["session"], show, this.signal);
+    if (!this.signal.aborted) watch(["session", "timeline"], show, this.signal);
   }
 }
 

@@ -99,6 +99,7 @@ export function paintGuides(context, { points, box }) {
     if (frame !== state.shown?.frame || resolved || x === null || y === null) return;
     paintPin(context, onStage({ x, y }), place + 1);
   });
+  if (state.newPin) paintPin(context, onStage(state.newPin), state.comments.length + 1);
   if (box) paintBox(context, box, colourOf(state.object));
   for (const point of points) paintPoint(context, point);
   if (suggestion && !isFixed(suggestion)) paintSpot(context, suggestion);

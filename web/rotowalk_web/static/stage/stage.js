@@ -42,7 +42,11 @@ export class Stage extends Panel {
     signal.addEventListener("abort", () => cancelAnimationFrame(this.#request));
 
     const redraw = () => this.#redraw(true);
-    watch(["session", "timeline", "edits", "polygon", "suggestion", "comments"], redraw, signal);
+    watch(
+      ["session", "timeline", "edits", "polygon", "suggestion", "comments", "newPin"],
+      redraw,
+      signal,
+    );
     watch(["object", "hidden", "tool", "brushSize", "view", "stageSize"], redraw, signal);
     watch(["opacity", "outlineOnly", "heat", "bare"], redraw, signal);
     watch(["gesture"], () => this.#redraw(!state.gesture?.paint || !state.pointer), signal);

@@ -15,7 +15,12 @@ const NAME = { name: "name", required: true, maxLength: 255 };
 function passwordForm() {
   const kind = { type: "password", required: true, maxLength: 255 };
   const old = labelled("Old password", { ...kind, name: "old", autocomplete: "current-password" });
-  const wanted = labelled("New password", { ...kind, name: "new", autocomplete: "new-password" });
+  const wanted = labelled("New password", {
+    ...kind,
+    placeholder: "10 characters or more",
+    name: "new",
+    autocomplete: "new-password",
+  });
   return inlineForm("Set password", [state.user?.has_password ? old : "", wanted], async (data) => {
     await api.changePassword({ old: String(data.get("old") ?? ""), new: String(data.get("new")) });
     inform("Your password is set, and other browsers are signed out.");
@@ -29,7 +34,7 @@ function tokenSection() {
   const refresh = async () =>
     list.show(
       (await api.tokens()).map(({ id, name, created_at }) => [
-        name ?? "",
+        name ?? "Unnamed",
         moment(created_at),
         button("button small", () => api.revokeToken(id).then(refresh), "Revoke"),
       ]),

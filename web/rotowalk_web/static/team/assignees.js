@@ -3,6 +3,8 @@ import { setChoices } from "../ui/fields.js";
 
 /** @import { Member, User } from "../schemas.js" */
 
+export const UNASSIGNED = "Unassigned";
+
 /**
  * @param {string} label @param {Member[]} members @param {User | null} assignee
  * @param {(user: string | null) => Promise<unknown>} assign
@@ -10,7 +12,7 @@ import { setChoices } from "../ui/fields.js";
 export function assigneeMenu(label, members, assignee, assign) {
   const menu = el("select", { ariaLabel: label });
   const able = members.filter(({ id, role }) => role !== "viewer" && id !== assignee?.id);
-  const people = [{ id: "", name: "Nobody" }, ...(assignee ? [assignee] : []), ...able];
+  const people = [{ id: "", name: UNASSIGNED }, ...(assignee ? [assignee] : []), ...able];
   setChoices(
     menu,
     people.map(({ id, name }) => [id, name]),

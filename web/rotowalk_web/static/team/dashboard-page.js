@@ -5,23 +5,28 @@ import { sessionOf } from "../editor/session.js";
 import { videoLink } from "../route.js";
 import { newKey } from "../saving/edit-queue.js";
 import { hasRole, project } from "../store.js";
-import { button, div, el, setText } from "../ui/dom.js";
+import { button, div, el, span } from "../ui/dom.js";
 import { setChoices } from "../ui/fields.js";
 import { Panel } from "../ui/panel.js";
-import { counted, duration, figure, percent } from "../ui/wording.js";
-import { assigneeMenu } from "./assignees.js";
+import { duration, figure, percent } from "../ui/wording.js";
+import { UNASSIGNED, assigneeMenu } from "./assignees.js";
 import { STATUSES } from "./projects.js";
 import { layOut, section, table } from "./sections.js";
 
 /** @import { Member, Status, Video } from "../schemas.js" */
 
 const PAGE = 100;
+const NOTHING = "–";
+
+/** @param {string} label @param {string} value */
+const total = (label, value) => div("", el("dt", {}, label), el("dd", {}, value));
 
 export class DashboardPage extends Panel {
-  #summary = el("p", { className: "muted" });
+  #summary = el("dl", { className: "totals" });
   #people = table("People", ["Assignee", ...Object.values(STATUSES), "Clicks", "Time"]);
   #videos = table("Videos", ["Video", "Status", "Assignee", "Expected quality", "Clicks", "Time"]);
   #status = el("select", { ariaLabel: "Status" });
+  #none = el("p", { className: "muted", hidden: true }, "No videos to show.");
   #more = button("button more", () => this.#list(), "Show more");
   /** @type {(Node | string)[][]} */
   #rows = [];
@@ -35,7 +40,8 @@ export class DashboardPage extends Panel {
       [this.#rows, this.#cursor] = [[], null];
       this.#list();
     };
-    const videos = section("Videos", div("", this.#status), this.#videos.node, this.#more);
+    const videos = section("Videos", this.#videos.node, this.#none, this.#more);
+    videos.firstChild?.after(this.#status);
     layOut(
       this,
       "dashboard",
@@ -49,15 +55,17 @@ export class DashboardPage extends Panel {
 
   async #total() {
     const { videos, quality, shares } = await api.dashboard(project().id);
-    const expected =
-      quality === null
-        ? ""
-        : ` Those that are tracked have an expected quality of ${percent(quality)}.`;
-    setText(this.#summary, `${counted(videos, "video")}.${expected}`);
     const names = /** @type {Status[]} */ (Object.keys(STATUSES));
+    /** @param {Status} name */
+    const count = (name) => shares.reduce((sum, { statuses }) => sum + statuses[name], 0);
+    this.#summary.replaceChildren(
+      total("Videos", figure(videos)),
+      ...names.map((name) => total(STATUSES[name], figure(count(name)))),
+      total("Expected quality", quality === null ? NOTHING : percent(quality)),
+    );
     this.#people.show(
       shares.map(({ assignee, statuses, clicks, seconds }) => [
-        assignee?.name ?? "Nobody",
+        assignee?.name ?? UNASSIGNED,
         ...names.map((name) => figure(statuses[name])),
         figure(clicks),
         duration(seconds),
@@ -78,6 +86,7 @@ export class DashboardPage extends Panel {
     if (rows !== this.#rows) return;
     rows.push(...page.items.map((video) => this.#row(video, members)));
     this.#videos.show(rows);
+    this.#none.hidden = rows.length > 0;
     this.#cursor = page.next_cursor;
     this.#more.hidden = !page.next_cursor;
   }
@@ -90,14 +99,14 @@ export class DashboardPage extends Panel {
       await api.send(api.assign(user), session.id, session.revision, newKey());
       await this.#total();
     };
-    const assignee = work?.assignee ?? null;
+    const [assignee, status] = [work?.assignee ?? null, work?.status ?? "open"];
     return [
       el("a", { className: "link", href: videoLink(id) }, name),
-      STATUSES[work?.status ?? "open"],
+      span(`status ${status}`, STATUSES[status]),
       hasRole("reviewer")
         ? assigneeMenu(`Assignee of ${name}`, members, assignee, assign)
-        : (assignee?.name ?? ""),
-      work?.quality ? percent(work.quality) : "",
+        : (assignee?.name ?? UNASSIGNED),
+      work?.quality ? percent(work.quality) : NOTHING,
       figure(work?.clicks ?? 0),
       duration(work?.seconds ?? 0),
     ];

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { LIBRARY, invitationLink } from "../route.js";
 import { ROLES, hasRole, project, state } from "../store.js";
 import { confirmed } from "../ui/dialog.js";
-import { button, el } from "../ui/dom.js";
+import { button, el, setText } from "../ui/dom.js";
 import { checkbox, labelled, setChoices } from "../ui/fields.js";
 import { inform } from "../ui/notices.js";
 import { Panel } from "../ui/panel.js";
@@ -13,6 +13,19 @@ import { openNewProject, showPage } from "./projects.js";
 import { inlineForm, layOut, section, showOnce, table } from "./sections.js";
 
 /** @import { Member } from "../schemas.js" */
+
+/** @type {Record<string, string>} */
+const RIGHTS = {
+  viewer: "A viewer can see everything, and export.",
+  annotator: "An annotator can add videos, label them and submit them.",
+  reviewer: "A reviewer can label, assign, approve and send back.",
+  admin: "An admin can do everything, including inviting people.",
+};
+
+const LOCAL_LINK =
+  "This address works only on this computer. For others, open Rotowalk at an address that they can reach.";
+
+const isLocal = () => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 
 /** @param {string} label @param {string} role */
 function roleMenu(label, role) {
@@ -34,11 +47,11 @@ function settings() {
     labelled("Name", { name: "name", value: name, required: true, maxLength: 255 }),
     el(
       "label",
-      { className: "muted" },
+      { className: "field" },
       "Classes, one on each line. If there are none, any is allowed.",
       lines,
     ),
-    checkbox("Use review: its export holds only approved videos", {
+    checkbox("Use review: “Export all” takes only approved videos", {
       name: "review",
       checked: review,
     }),
@@ -76,7 +89,9 @@ function memberRow({ id, name, role }) {
   return [
     name,
     menu,
-    isMe || hasRole("admin") ? button("button small", remove, isMe ? "Leave" : "Remove") : "",
+    (isMe ? project().members > 1 : hasRole("admin"))
+      ? button("button small", remove, isMe ? "Leave" : "Remove")
+      : "",
   ];
 }
 
@@ -91,17 +106,23 @@ function invitations() {
         button("button small", () => api.withdrawInvitation(id, each.id).then(refresh), "Withdraw"),
       ]),
     );
-  const form = inlineForm("Make a link", [roleMenu("Invite as", "annotator")], async (data) => {
+  const [role, rights] = [roleMenu("Invite as", "annotator"), el("p", { className: "muted" })];
+  const explain = () => setText(rights, RIGHTS[role.value]);
+  role.onchange = explain;
+  explain();
+  const field = el("label", { className: "field" }, "Invite as", role);
+  const form = inlineForm("Make a link", [field], async (data) => {
     const { code } = await api.invite(id, String(data.get("role")));
     showOnce(
       "Invitation link",
-      "Send it to one person. It works once, for 7 days.",
+      `Send it to one ${data.get("role")}. It works once, for 7 days.`,
       invitationLink(code),
+      isLocal() ? el("p", { className: "warning" }, LOCAL_LINK) : "",
     );
     await refresh();
   });
   refresh();
-  return section("Invitations", list.node, form);
+  return section("Invitations", form, rights, list.node);
 }
 
 async function deleteProject() {

@@ -53,6 +53,6 @@ export async function takeNextTask() {
   const { session_id: id, frame } = await api.nextTask(project().id);
   if (!id) return inform("Nothing is waiting for you in this project.");
   const { status } = await api.session(id);
-  update({ tab: status === "returned" ? "Comments" : "Review" });
+  update({ tab: status === "returned" ? "Comments" : "Fix" });
   location.hash = sessionLink(id, frame);
 }

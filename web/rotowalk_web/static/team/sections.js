@@ -2,7 +2,7 @@
 
 import { header } from "../library/header.js";
 import { openDialog } from "../ui/dialog.js";
-import { div, el } from "../ui/dom.js";
+import { button, div, el, setText } from "../ui/dom.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
@@ -42,7 +42,8 @@ export function table(label, columns) {
     {},
     el("tr", {}, ...columns.map((name) => el(name ? "th" : "td", {}, name))),
   );
-  const node = el("table", { ariaLabel: label, hidden: true }, head, body);
+  const node = div("table", el("table", { ariaLabel: label }, head, body));
+  node.hidden = true;
 
   /** @param {Child[][]} rows */
   function show(rows) {
@@ -54,14 +55,21 @@ export function table(label, columns) {
   return { node, show };
 }
 
-/** @param {string} title @param {string} advice @param {string} secret */
-export function showOnce(title, advice, secret) {
+/** @param {string} title @param {string} advice @param {string} secret @param {...Child} notes */
+export function showOnce(title, advice, secret, ...notes) {
   const field = el("input", {
     value: secret,
     readOnly: true,
     ariaLabel: title,
-    className: "secret",
+    className: "grow",
   });
-  openDialog(title, "form", el("p", {}, `${advice} It is shown only now.`), field);
+  const copy = button(
+    "button primary",
+    () => navigator.clipboard.writeText(secret).then(() => setText(copy, "Copied")),
+    "Copy",
+  );
+  copy.hidden = !navigator.clipboard; // Browsers offer it only over HTTPS and on localhost.
+  const explanation = el("p", {}, `${advice} It is shown only now.`);
+  openDialog(title, "form", explanation, div("row secret", field, copy), ...notes);
   field.select();
 }

@@ -12,7 +12,12 @@ import { chooseProject, showPage } from "./projects.js";
 
 /** @param {string} verb @param {boolean} isNew @param {(account: Account) => Promise<unknown>} send */
 function accountForm(verb, isNew, send) {
-  const name = el("input", { required: true, autocomplete: "username", maxLength: 255 });
+  const name = el("input", {
+    required: true,
+    autofocus: true,
+    autocomplete: "username",
+    maxLength: 255,
+  });
   const password = el("input", { type: "password", required: true, maxLength: 255 });
   password.autocomplete = isNew ? "new-password" : "current-password";
   const problem = el("p", { className: "problem", role: "alert" });
@@ -37,14 +42,33 @@ function accountForm(verb, isNew, send) {
   return form;
 }
 
+/** @param {string} text */
+const option = (text) => el("code", {}, text);
+
 /** @param {boolean} linkFailed */
 export function signInPage(linkFailed) {
   const { length } = outbox.kept();
   return page(
     linkFailed ? "That sign-in link has expired" : "Sign in to Rotowalk",
     accountForm("Sign in", false, api.signIn),
-    el("p", {}, "No password? Run this where Rotowalk runs, with the same --data or --database:"),
-    el("pre", {}, `rotowalk token --link --url ${location.origin}`),
+    el(
+      "details",
+      { open: linkFailed },
+      el("summary", { className: "link" }, "No password, or forgotten it?"),
+      el("p", {}, "This prints a sign-in link. Run it where Rotowalk runs:"),
+      el("pre", {}, `rotowalk token --link --url ${location.origin}`),
+      el(
+        "p",
+        {},
+        "Add the server’s ",
+        option("--data"),
+        " or ",
+        option("--database"),
+        ", if it has one, and ",
+        option("--user NAME"),
+        " for anybody but the owner.",
+      ),
+    ),
     length ? `${counted(length, "edit")} will be saved once you are signed in.` : "",
   );
 }
