@@ -1,11 +1,10 @@
 """The commands that run the service. The server and the worker are found by module name."""
 
-import socket
+import gc
 import sys
 import time
-import webbrowser
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Thread
@@ -13,10 +12,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rotowalk import logs
 from rotowalk.errors import BadInput, CannotStart
 
 if TYPE_CHECKING:
+    import socket
+
     from rotowalk.settings import Settings
     from rotowalk.store.store import Store
 
@@ -59,26 +59,29 @@ def serve(
     folders: Folders = None,
 ) -> None:
     """Serve the editor and the REST API. Without --redis, also run the workers."""
-    with _until_stopped():
-        settings = settings_from(
-            data=data,
-            host=host,
-            port=port,
-            redis=redis,
-            database=database,
-            storage=storage,
-            folders=folders or None,
-        )
-        logs.set_up("server", settings.log_level)
-        runner = "redis_runner" if settings.redis else "local_runner"
-        with (
-            _listen(settings) as listener,
-            opened(settings) as store,
-            resolve_name(f"rotowalk_worker.{runner}:running")(store) as workers,
-        ):
+    from rotowalk import logs
+
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        with _uncollected():
+            settings = settings_from(
+                data=data,
+                host=host,
+                port=port,
+                redis=redis,
+                database=database,
+                storage=storage,
+                folders=folders or None,
+            )
+            logs.set_up("server", settings.log_level)
+            listener = stack.enter_context(_listen(settings))
+            store = stack.enter_context(opened(settings))
+            # Before the workers start, whose own imports would take the cores from these.
             run = resolve_name("rotowalk_server.app:run")
-            _greet(store, settings.url(listener.getsockname()[1]))
-            run(store, workers, listener)
+            runner = "redis_runner" if settings.redis else "local_runner"
+            running = resolve_name(f"rotowalk_worker.{runner}:running")
+        workers = stack.enter_context(running(store))
+        _greet(store, settings.url(listener.getsockname()[1]))
+        run(store, workers, listener)
 
 
 def worker(
@@ -89,7 +92,9 @@ def worker(
     folders: Folders = None,
 ) -> None:
     """Do the work of a server that was started with the same --redis."""
-    with _until_stopped():
+    from rotowalk import logs
+
+    with suppress(KeyboardInterrupt):
         settings = settings_from(
             data=data, redis=redis, database=database, storage=storage, folders=folders or None
         )
@@ -99,7 +104,7 @@ def worker(
         with opened(settings) as store, resolve_name("rotowalk_worker.redis_runner:working")(store):
             typer.echo("The worker is running. Press Ctrl-C to stop it.")
             while True:
-                time.sleep(60)
+                time.sleep(1)  # On Windows, Ctrl-Break does not end a sleep.
 
 
 def settings_from(**options: object) -> Settings:
@@ -115,14 +120,20 @@ def opened(settings: Settings) -> closing[Store]:
 
 
 @contextmanager
-def _until_stopped() -> Iterator[None]:
-    """For a service, being stopped is no error."""
-    with suppress(KeyboardInterrupt):
+def _uncollected() -> Iterator[None]:
+    """What imports make lasts as long as the process, so the collector need never go through it."""
+    gc.disable()
+    try:
         yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _listen(settings: Settings) -> socket.socket:
     """Take the port before anything else starts. Connections wait until the server is up."""
+    import socket
+
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)
@@ -139,6 +150,8 @@ def _listen(settings: Settings) -> socket.socket:
 
 def _greet(store: Store, url: str) -> None:
     """A log may be read by others, so it gets a sign-in link only while the owner has no way in."""
+    import webbrowser
+
     from rotowalk.store import accounts
 
     in_terminal = sys.stdout.isatty()

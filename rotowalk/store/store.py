@@ -9,7 +9,7 @@ from rotowalk.cache import Cache
 from rotowalk.errors import CannotStart, StorageFailed, Unavailable
 from rotowalk.room import Room
 from rotowalk.settings import Settings
-from rotowalk.store import accounts
+from rotowalk.store import accounts, migrations
 from rotowalk.store.blobs import Blobs
 from rotowalk.store.database import Database, migrate
 
@@ -50,7 +50,8 @@ def open_store(settings: Settings) -> Store:
     try:
         store.set_journal()
         with store.writing() as db:
-            migrate(db)
+            if not migrations.are_applied(db):
+                migrate(db)
             accounts.create_owner(db)
     except (DBAPIError, sqlite3.Error, Unavailable, StorageFailed) as error:
         cause = error.__cause__ or error
