@@ -1,10 +1,10 @@
 """An export that fails leaves nothing behind, and harms nothing that was there."""
 
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rotowalk.errors import BadDestination
 
@@ -21,8 +21,11 @@ def drafted(path: Path) -> Iterator[Path]:
         nearest = _nearest(target)
         if nearest == target and nearest.is_file():
             nearest = target.parent
-        with TemporaryDirectory(prefix=".rotowalk-", dir=nearest) as scratch:
-            draft = Path(scratch, "draft")
+        # On Windows, what comes out of a TemporaryDirectory stays closed to everybody else.
+        scratch = nearest / f".rotowalk-{secrets.token_hex(4)}"
+        scratch.mkdir()
+        try:
+            draft = scratch / "draft"
             yield draft
             if draft.is_dir() and target.is_dir():
                 for file in list(draft.iterdir()):
@@ -30,6 +33,8 @@ def drafted(path: Path) -> Iterator[Path]:
             else:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(target)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager

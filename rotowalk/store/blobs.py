@@ -34,10 +34,11 @@ _RETRIES: RetryConfig = {"max_retries": 6, "retry_timeout": timedelta(seconds=20
 class Blobs:
     def __init__(self, url: str, reserve: int) -> None:
         try:
-            is_folder = url.startswith("file:")
+            # Python's reading of the URL knows drive letters and network shares.
+            self._folder = Path.from_uri(url) if url.startswith("file:") else None
             self._store = (
-                LocalStore.from_url(url, mkdir=True)
-                if is_folder
+                LocalStore(self._folder, mkdir=True)
+                if self._folder
                 else from_url(url, retry_config=_RETRIES)
             )
         except (BaseError, OSError, ValueError) as error:
@@ -45,7 +46,6 @@ class Blobs:
                 f"cannot use the storage URL, which should be like file:///folder or s3://bucket: "
                 f"{_cause(error)}"
             ) from error
-        self._folder = self._store.prefix if isinstance(self._store, LocalStore) else None
         self._room = self._folder and Room(self._folder, reserve)
 
     def check_room(self, size: int = 0) -> None:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from natsort import natsorted, ns
@@ -28,10 +28,17 @@ def allowed(settings: Settings, given: str | Path) -> Path:
     """The real path. One outside the folders gets the same answer as one that is not there."""
     if not settings.folders:
         raise BadInput("this server allows no folder: start it with --folder DIR, or upload")
-    path = Path(os.path.realpath(given))
-    if not (Path(given).is_absolute() and _is_open(settings, path) and os.path.exists(path)):  # noqa: PTH110
-        raise NotFound(f"there is no {str(given)!r} in the folders that this server allows")
-    return path
+    if Path(given).is_absolute() and not is_foreign_share(Path(given), settings.folders):
+        path = Path(os.path.realpath(given))
+        if _is_open(settings, path):
+            return path
+    raise NotFound(f"there is no {str(given)!r} in the folders that this server allows")
+
+
+def is_foreign_share(path: PurePath, folders: Iterable[PurePath]) -> bool:
+    """Windows signs in to whichever machine a path names, just to resolve it."""
+    share = path.drive.casefold()
+    return share.startswith("\\") and all(share != each.drive.casefold() for each in folders)
 
 
 def entries(settings: Settings, given: str | None) -> list[Entry]:
@@ -57,5 +64,10 @@ def _entries(settings: Settings, folder: Path) -> Iterator[Entry]:
 
 def _is_open(settings: Settings, path: Path) -> bool:
     """The data folder holds other people's projects, so it never is."""
-    inside = any(path.is_relative_to(folder) for folder in settings.folders)
-    return inside and not path.is_relative_to(settings.data)
+    if not any(path.is_relative_to(folder) for folder in settings.folders):
+        return False
+    try:
+        # Names cannot tell: on a Mac, a real path keeps whatever case it was typed in.
+        return not any(place.samefile(settings.data) for place in (path, *path.parents))
+    except OSError:
+        return False

@@ -83,6 +83,8 @@ def clear_away(store: Store, name: str, fault: str | None) -> None:
 
 def _live(settings: Settings, name: str, deadlines: Array[c_double], work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     logs.set_up(name, settings.log_level)
     store = Store(settings)
     threading.Thread(target=_follow_parent, args=(store, name), daemon=True).start()
