@@ -8,6 +8,8 @@ x-rotowalk: &rotowalk
   environment:
     ROTOWALK_DATABASE: postgresql://rotowalk@/rotowalk?host=/run/postgresql
     ROTOWALK_REDIS: unix:///run/redis/redis.sock
+    # A proxy on this machine reaches the server from Docker's own network.
+    ROTOWALK_PROXIES: 172.16.0.0/12,192.168.0.0/16
   volumes:
     - data:/data
     - postgres-socket:/run/postgresql

@@ -112,6 +112,11 @@ class Postgres(Restartable):
             db.execute(f"CREATE DATABASE {name} {f'TABLESPACE {name}' if folder else ''}")
         return self._url(name)
 
+    def drop(self, url):
+        """Before its folder goes, or PostgreSQL could finish no later checkpoint."""
+        with psycopg.connect(self._url("postgres"), autocommit=True) as db:
+            db.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
 
 @contextmanager
 def postgresql():

@@ -12,7 +12,7 @@ from rotowalk.errors import BadDestination, BadInput, NotFound
 from rotowalk.formats.destination import drafted
 from rotowalk.settings import Settings
 from rotowalk.store import blobs, trash
-from rotowalk.store.database import Transaction
+from rotowalk.store.database import Transaction, is_migrated
 from rotowalk.store.states import VideoStatus
 from rotowalk.store.store import DATABASE_FILE, Store, open_store
 from rotowalk.store.tables import Row, UserRow, VideoRow
@@ -49,22 +49,30 @@ def _embedded(settings: Settings, folder: Path) -> Settings:
 def _snapshot(settings: Settings, scratch: Path) -> Iterator[Store]:
     """SQLite's file is copied first, so reading it holds up nobody and migrating it is safe."""
     url = make_url(settings.database) if settings.database else None
+    if url and url.get_backend_name() != "sqlite":
+        with closing(Store(settings)) as store:
+            with store.reading() as db:
+                if not is_migrated(db):
+                    raise BadInput(
+                        "the database is not Rotowalk's, or is another version's: check its URL, "
+                        "and back up with the version that runs on it"
+                    )
+            yield store
+        return
+    file = Path(url.database or "") if url else settings.data / DATABASE_FILE
+    if not file.is_file():
+        raise BadInput(f"there is no {file}: is that a backup or a data folder of Rotowalk's?")
+    try:
+        with (
+            closing(sqlite3.connect(file)) as old,
+            closing(sqlite3.connect(scratch / DATABASE_FILE)) as new,
+        ):
+            old.backup(new)
+    except sqlite3.Error as error:
+        raise BadInput(f"{file} cannot be copied: {error}") from error
     storage = settings.storage or (settings.data / "blobs").as_uri()
-    change: dict[str, object] = {"data": scratch, "storage": storage}
-    if url is None or url.get_backend_name() == "sqlite":
-        file = Path(url.database or "") if url else settings.data / DATABASE_FILE
-        if not file.is_file():
-            raise BadInput(f"there is no {file}: is that a backup or a data folder of Rotowalk's?")
-        try:
-            with (
-                closing(sqlite3.connect(file)) as old,
-                closing(sqlite3.connect(scratch / DATABASE_FILE)) as new,
-            ):
-                old.backup(new)
-        except sqlite3.Error as error:
-            raise BadInput(f"{file} cannot be copied: {error}") from error
-        change["database"] = None
-    with closing(open_store(settings.model_copy(update=change))) as store:
+    copy = settings.model_copy(update={"data": scratch, "storage": storage, "database": None})
+    with closing(open_store(copy)) as store:
         yield store
 
 
@@ -91,9 +99,11 @@ def _copy(old: Settings, new: Settings, report: Report) -> None:
                 target.blobs.copy_from(source.blobs, key := blobs.video_key(video_id))
             except NotFound as error:
                 video = db.get_one(VideoRow, video_id)
-                if video.trashed_at is None:
-                    raise NotFound(f"the storage lacks {video.name!r}, as {key}") from error
-                trash.destroy(db, video)  # The trash was emptied meanwhile.
+                with closing(Store(old)) as live:
+                    if live.look_up(stored.filter_by(id=video_id, trashed_at=None), {}):
+                        raise NotFound(f"the storage lacks {video.name!r}, as {key}") from error
+                trash.put(db, video)  # It was deleted for good meanwhile, or could not be read.
+                trash.destroy(db, video)
             report(done, len(ids))
 
 

@@ -39,4 +39,4 @@ def mend(database: Database, video_id: str) -> None:
 def must_pause(db: Transaction, job: JobRow, turn_is_over: bool) -> bool:
     """Whether a running copy has to make way: for other work at once, for another copy in turn."""
     outranked = db.scalar(select(JobRow.id).where(JobRow.id == job.id, jobs.MUST_WAIT))
-    return bool(outranked or (turn_is_over and jobs.waiting(db, [JobKind.COPY], 1)))
+    return bool(outranked or (turn_is_over and jobs.next_up(db, [JobKind.COPY])))

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 from sqlalchemy import (
@@ -23,6 +23,9 @@ from sqlalchemy import (
 from rotowalk.errors import BadInput, CannotStart, Conflict, StorageFailed, Unavailable
 from rotowalk.store.tables import Row
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 type Transaction = orm.Session
 
 ASKER = "asker"
@@ -37,6 +40,9 @@ MIGRATION_LOCK = 0x726F746F
 
 CONNECTIONS = 16
 """The most that one process holds. PostgreSQL allows 100 in all by default."""
+
+_KEEPALIVES = {"idle": 5, "interval": 3, "count": 3}
+"""In seconds. Without them, a machine that lost its power would keep its row locks for hours."""
 
 _SAFE_WAL = 3, 51, 3
 """Before it, SQLite can corrupt a file in WAL mode to which several processes write."""
@@ -107,18 +113,32 @@ def add[AnyRow: Row](db: Transaction, row: AnyRow) -> AnyRow:
 
 def migrate(db: Transaction) -> None:
     """Bring the tables up to date. Others that do the same wait until this transaction ends."""
-    from alembic import command, config, util  # Slow to import, and workers never migrate.
+    from alembic import command, util  # Slow to import, and workers never migrate.
 
     if db.get_bind().dialect.name == "postgresql":
         db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-    alembic = config.Config(attributes={"connection": db.connection()})
-    alembic.set_main_option("script_location", "rotowalk.store:migrations")
     try:
-        command.upgrade(alembic, "head")
+        command.upgrade(_alembic(db), "head")
     except util.CommandError as error:
         raise CannotStart(
             f"the database was written by a newer version of Rotowalk: upgrade this one ({error})"
         ) from error
+
+
+def is_migrated(db: Transaction) -> bool:
+    """Its tables are exactly this version's."""
+    from alembic import migration, script
+
+    latest = script.ScriptDirectory.from_config(_alembic(db)).get_current_head()
+    return migration.MigrationContext.configure(db.connection()).get_current_revision() == latest
+
+
+def _alembic(db: Transaction) -> Config:
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db.connection()})
+    config.set_main_option("script_location", "rotowalk.store:migrations")
+    return config
 
 
 @contextmanager
@@ -141,6 +161,14 @@ def _tune_postgresql(engine: Engine) -> None:
     @event.listens_for(engine, "do_connect")
     def connect(_: object, __: object, ___: object, options: dict[str, Any]) -> None:
         options.setdefault("connect_timeout", CONNECT_SECONDS)
+        options |= {f"keepalives_{name}": value for name, value in _KEEPALIVES.items()} | options
+
+    @event.listens_for(engine, "connect")
+    def watch_us(connection: Any, _: object) -> None:
+        for name, value in _KEEPALIVES.items():
+            connection.execute(f"SET tcp_keepalives_{name} = {value}")
+        connection.execute("SET tcp_user_timeout = '15s'")
+        connection.commit()
 
     @event.listens_for(engine, "checkout")
     def check_out(connection: Any, _: object, __: object) -> None:

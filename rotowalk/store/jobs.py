@@ -95,30 +95,28 @@ def any_queued(database: Database) -> bool:
     return bool(database.look_up(_ANY_QUEUED, {})[0])
 
 
-def waiting(
-    db: Transaction, kinds: Collection[JobKind], limit: int, *conditions: ColumnElement[bool]
-) -> Sequence[str]:
-    """The ids of jobs that can start now. People take turns, however many jobs each has queued."""
-    same_person = _other.user_id == JobRow.user_id
-    served = select(_other.started_at).where(
-        same_person, _other.started_at.is_not(None), _other.kind.in_(kinds)
+def next_up(
+    db: Transaction, kinds: Collection[JobKind], *conditions: ColumnElement[bool]
+) -> str | None:
+    """The id of a job that can start now. People take turns, however many each has queued."""
+    queued = JobRow.state == JobState.QUEUED, JobRow.kind.in_(kinds)
+    since = func.min(JobRow.queued_at).label("since")
+    people = select(JobRow.user_id, since).where(*queued).group_by(JobRow.user_id).subquery()
+    last_turn = select(func.max(_other.started_at)).where(
+        _other.user_id == people.c.user_id, _other.kind.in_(kinds)
     )
-    last_turn = served.order_by(_other.started_at.desc()).limit(1).scalar_subquery()
-    return db.scalars(
-        select(JobRow.id)
-        .outerjoin(VideoRow)
-        .where(
-            JobRow.state == JobState.QUEUED,
-            JobRow.kind.in_(kinds),
-            *conditions,
-            JobRow.kind.in_([JobKind.INGEST, JobKind.DOWNLOAD])
-            | JobRow.video_id.is_(None)
-            | (VideoRow.status == VideoStatus.READY),
-            ~MUST_WAIT,
-        )
-        .order_by(func.coalesce(last_turn, 0), JobRow.queued_at)
-        .limit(limit)
-    ).all()
+    turns = func.coalesce(last_turn.scalar_subquery(), 0), people.c.since
+    can_start = (
+        JobRow.kind.in_([JobKind.INGEST, JobKind.DOWNLOAD])
+        | JobRow.video_id.is_(None)
+        | (VideoRow.status == VideoStatus.READY)
+    )
+    ready = select(JobRow.id).outerjoin(VideoRow).where(*queued, can_start, ~MUST_WAIT, *conditions)
+    for user_id in db.scalars(select(people.c.user_id).order_by(*turns)).all():
+        theirs = ready.where(JobRow.user_id == user_id)
+        if job_id := db.scalar(theirs.order_by(JobRow.queued_at).limit(1)):
+            return job_id
+    return None
 
 
 def unseen_upload(db: Transaction) -> str | None:
@@ -150,7 +148,7 @@ def held_up_export(db: Transaction) -> str | None:
     )
     long = JobRow.queued_at < time.time() - SLICE_SECONDS
     kinds = JobKind.PREVIEW, JobKind.EXPORT
-    return next(iter(waiting(db, kinds, 1, long, JobRow.losses == 0, ~exists().where(*own))), None)
+    return next_up(db, kinds, long, JobRow.losses == 0, ~exists().where(*own))
 
 
 def claim(db: Transaction, job_id: str, worker: str, lease: float) -> JobRow | None:

@@ -24,6 +24,9 @@ from rotowalk.store.tracks import Snapshot
 BREAK_SECONDS = 120
 """A longer pause between two edits is not counted as work."""
 
+_NOTES = {EditKind.ASSIGN, EditKind.SUBMIT, EditKind.WITHDRAW, EditKind.APPROVE, EditKind.SEND_BACK}
+"""These have rules of their own as to who may make them, and are not work on the masks."""
+
 type Scopes = Mapping[int, Ranges]
 """By object, the frames whose masks an edit, or the tracking after it, may change."""
 
@@ -57,7 +60,7 @@ def append(
     after: Heads | None = None,
 ) -> EditRow:
     """Enter and apply the changes. What they do to the masks in the scopes is up to the caller."""
-    if changes or scopes:
+    if kind not in _NOTES:
         permissions.check_editable(db, session, author.user_id)
         _count_work(session, kind)
     if author.seen is not None:

@@ -1,5 +1,7 @@
 """Who may change a session, as it stands."""
 
+from sqlalchemy import select
+
 from rotowalk.errors import Forbidden, Locked, RotowalkError
 from rotowalk.store import projects
 from rotowalk.store.database import Transaction
@@ -28,3 +30,16 @@ def role_of(db: Transaction, session: SessionRow, user_id: str) -> Role | None:
 def check_editable(db: Transaction, session: SessionRow, user_id: str) -> None:
     if error := obstacle(session, user_id, role_of(db, session, user_id)):
         raise error
+
+
+def check_may_begin(db: Transaction, video_id: str, user_id: str, role: Role) -> None:
+    """A new session takes the place of a video's others in lists and exports."""
+    projects.require(role, Role.ANNOTATOR)
+    others = select(SessionRow).filter_by(video_id=video_id, trashed_at=None)
+    if not role.covers(Role.REVIEWER) and any(
+        obstacle(other, user_id, role) for other in db.scalars(others)
+    ):
+        raise Forbidden(
+            "the video has a session that is handed in or somebody else's, "
+            "so only a reviewer can begin another"
+        )

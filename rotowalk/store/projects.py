@@ -11,6 +11,7 @@ from rotowalk.store.tables import (
     InvitationRow,
     MemberRow,
     ProjectRow,
+    ReceiptRow,
     SessionRow,
     UserRow,
     VideoRow,
@@ -75,6 +76,8 @@ def set_role(db: Transaction, project_id: str, user_id: str, role: Role | None) 
         member.role = role
     else:
         db.delete(member)
+        # A request that is sent again would be answered with what it had made in this project.
+        db.execute(delete(ReceiptRow).filter_by(user_id=user_id))
     if all(left != Role.ADMIN for _, left in members(db, project_id)):
         raise Conflict("the project would have no admin: make somebody else one first")
     if role != Role.ADMIN:

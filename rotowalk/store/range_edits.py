@@ -34,6 +34,17 @@ def _to_lift(track: Track, wanted: Wanted) -> tuple[int, int]:
     return start if low == track.frames.start else low, max(stop, high)
 
 
+def _to_cover(track: Track, wanted: Wanted) -> tuple[int, int]:
+    """Aligned, and cut off at the session's end: it may come to cover more."""
+    start, stop = aligned(track, wanted)
+    return aligned(track, (start, min(stop, track.frames.stop)))
+
+
+def _unmarking(track: Track, pair: tuple[int, int]) -> list[Change]:
+    gone = ((n, id_) for n, id_ in track.drawings.items() if pair[0] <= n < pair[1])
+    return [Change.of_keyframe(track.number, *each, None) for each in gone]
+
+
 def set_absent(
     db: Transaction, session: SessionRow, author: Author, number: int, wanted: Wanted, on: bool
 ) -> None:
@@ -41,13 +52,12 @@ def set_absent(
     track = tracks.get(db, session, number)
     pair = aligned(track, wanted)
     check_unlocked(track, pair)
-    gone = {n: id_ for n, id_ in track.drawings.items() if on and pair[0] <= n < pair[1]}
-    if gone and len(gone) == len(track.drawings):
+    changes = _unmarking(track, pair) if on else []
+    if changes and len(changes) == len(track.drawings):
         raise Conflict(
             f"every keyframe of object {number} lies in that range: "
             "first mark it, or confirm its mask, on a frame where it can be seen"
         )
-    changes = [Change.of_keyframe(number, *each, None) for each in gone.items()]
     changes.append(Change.of_ranges(track, Field.ABSENT, pair, [pair] * on))
     log.append(db, session, author, EditKind.ABSENCE, changes, {number: [pair]})
     tracks.clear(db, session, number, [pair] if on else ranges.intersect(track.absent, [pair]))
@@ -60,12 +70,11 @@ def clear(
     track = tracks.get(db, session, number)
     pair = aligned(track, wanted)
     check_unlocked(track, pair)
-    gone = {n: id_ for n, id_ in track.drawings.items() if pair[0] <= n < pair[1]}
-    changes = [Change.of_keyframe(number, *each, None) for each in gone.items()]
-    changes.append(Change.of_ranges(track, Field.ABSENT, pair, []))
-    if gone and len(gone) == len(track.drawings):
+    changes = _unmarking(track, pair)
+    if changes and len(changes) == len(track.drawings):
         kept = pinned(db, session, track, ranges.subtract(ranges.ALL, [pair]))
         changes += [Change.of_keyframe(number, n, None, id_) for n, id_ in kept.items()]
+    changes.append(Change.of_ranges(track, Field.ABSENT, pair, []))
     log.append(db, session, author, EditKind.CLEAR, changes, {number: [pair]})
     tracks.clear(db, session, number, [pair])
 
@@ -79,8 +88,7 @@ def set_locked(
     if on:
         frames = chunks.readings(db, session.id, number)["frame"].tolist()
         stored = ranges.of_frames(filter(track.frames.__contains__, frames), session.step)
-        covered = aligned(track, (pair[0], min(pair[1], track.frames.stop)))
-        locked = ranges.intersect(ranges.union(track.barriers, stored), [covered])
+        locked = ranges.intersect(ranges.union(track.barriers, stored), [_to_cover(track, wanted)])
         if not locked:
             raise NotTracked(
                 f"object {number} has no mask to lock on frame {pair[0]}: propagate first"
@@ -99,10 +107,7 @@ def set_attribute(
 ) -> None:
     """Give a name a value on these frames, or with None take it off them."""
     track, (name, value) = tracks.get(db, session, number), said
-    if value is None:
-        pair = _to_lift(track, wanted)
-    else:
-        pair = aligned(track, (wanted[0], min(aligned(track, wanted)[1], track.frames.stop)))
+    pair = (_to_lift if value is None else _to_cover)(track, wanted)
     new = attributes.without(track.frame_attributes, name, pair)
     if value is not None:
         new.append(FrameAttribute(name, value, *pair))

@@ -50,6 +50,7 @@ class Setup:
 
 def create(db: Transaction, video_id: str, setup: Setup) -> SessionRow:
     """Its engine gets ready at once, while the person is still looking or clicking."""
+    db.get(VideoRow, video_id, with_for_update={"read": True})  # Or it may be deleted meanwhile.
     setup.check(videos.usable(db, video_id))
     session = add(db, SessionRow(video_id=video_id, **asdict(setup)))
     _get_ready(db, session)

@@ -13,10 +13,10 @@ class ArrayVideo:
     def __init__(self, frames: Sequence[Image] | Image, fps: float = DEFAULT_FPS) -> None:
         if not len(frames):
             raise BadVideo("there are no frames")
-        if np.ndim(frames[0]) != 3:
-            raise BadVideo(f"a frame has the shape {np.shape(frames[0])}, not (height, width, 3)")
+        if len(shape := np.shape(frames[0])) != 3:
+            raise BadVideo(f"a frame has the shape {shape}, not (height, width, 3)")
         self._frames = frames
-        height, width = frames[0].shape[:2]
+        height, width, _ = shape
         self.info = VideoInfo(len(frames), width, height, fps)
 
     def frame(self, n: int) -> Image:

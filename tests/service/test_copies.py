@@ -8,8 +8,8 @@ from rotowalk.store.states import JobKind
 from rotowalk.store.tables import JobRow
 from rotowalk.video import seekable
 from rotowalk.video.file import FileVideo
-from rotowalk_worker import tasks
 from rotowalk_worker.batch import perform
+from rotowalk_worker.tasks import reading
 from tests.clips import numbered_frames, read_number, write_video
 from tests.service.works import ask_for_picture, ingested, uploaded
 
@@ -41,8 +41,8 @@ def states(post, video):
 
 def make_copies(post):
     with post.store.reading() as db:
-        waiting = jobs.waiting(db, [JobKind.COPY], 10)
-    for job_id in waiting:
+        job_id = jobs.next_up(db, [JobKind.COPY])
+    if job_id:
         perform(post, job_id)
 
 
@@ -98,8 +98,8 @@ def test_a_copy_gives_way_to_other_work_and_waits_for_its_end(post, video, file,
 
 def test_copies_take_turns(post, video, file, monkeypatch):
     later = ingested(post, file)
-    monkeypatch.setattr(tasks, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(reading, "SLICE_SECONDS", -1)
     perform(post, copy_jobs(post, video)[0].id)
     with post.store.reading() as db:
-        order = [jobs.get(db, id_).video_id for id_ in jobs.waiting(db, [JobKind.COPY], 10)]
-    assert order == [later.id, video.id]
+        assert jobs.get(db, jobs.next_up(db, [JobKind.COPY])).video_id == later.id
+    assert states(post, video) == ["queued"]

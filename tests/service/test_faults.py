@@ -22,16 +22,22 @@ from tests.service.journey import upload_to_download
 
 @pytest.fixture(scope="module", params=["embedded", "scaled"])
 def places(request):
-    """A function that gives the settings of a new installation."""
+    """A context manager that gives the settings of a new installation."""
     if request.param == "embedded":
-        return lambda folder=None: {}
+        return lambda folder=None: nullcontext({})
     postgres, new_bucket = map(request.getfixturevalue, ("postgres", "new_bucket"))
-    return lambda folder=None: {"database": postgres.new_database(folder), "storage": new_bucket()}
+
+    @contextmanager
+    def scaled(folder=None):
+        yield {"database": (url := postgres.new_database(folder)), "storage": new_bucket()}
+        postgres.drop(url)
+
+    return scaled
 
 
 @pytest.fixture(scope="module")
 def site(places, tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp("site"), **places()) as site:
+    with places() as settings, Deployment(tmp_path_factory.mktemp("site"), **settings) as site:
         yield site
 
 
@@ -194,7 +200,8 @@ def fill(path, leaving):
 def test_on_a_filling_disk_uploads_and_caches_stop_first_and_no_edit_is_lost(places, clip):
     with (
         small_disk(80) as disk,
-        Deployment(disk, disk_reserve="16MB", **places(disk / "tables")) as site,
+        places(disk / "tables") as settings,
+        Deployment(disk, disk_reserve="16MB", **settings) as site,
     ):
         api, video = site.api, site.api.upload(clip.file)
         session = api.session(video, engine="walkers", stop=4)

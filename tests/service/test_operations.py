@@ -106,3 +106,19 @@ def test_it_works_behind_the_manuals_tls_proxy(tmp_path, service, clip):
             403,
             "cross_origin",
         )
+
+
+def test_a_backup_of_the_wrong_database_is_refused(tmp_path, postgres):
+    done = rotowalk("backup", tmp_path / "a", data=tmp_path / "b", database=postgres.new_database())
+    assert "check its URL" in done.stderr
+    assert not (tmp_path / "a").exists()
+
+
+def test_somebody_who_is_disabled_can_let_nobody_in(service, api):
+    person = api.member(service, api.new_project(), "admin", "leaver")
+    invitation = ok(
+        person.post(f"/projects/{person.new_project()}/invitations", json={"role": "viewer"}), 201
+    )
+    assert rotowalk("disable", person.name, data=service.data).returncode == 0
+    refused(person.get("/me"), 401, "unauthorized")
+    assert api.post("/auth/invitation", json={"code": invitation["code"]}).is_client_error

@@ -71,9 +71,13 @@ def test_a_session_is_submitted_sent_back_approved_locked_and_exported(api, serv
         for answer in (
             person.draw(session, 1, clip.labels[1]),
             person.post(f"{session}/undo"),
+            person.put(f"{session}/objects/1", json={}),
             person.delete(session),
         ):
             assert "approved" in refused(answer, 409, "locked")
+
+    again = {"video_id": api.read(session)["video_id"]}
+    assert "only a reviewer" in refused(ann.post("/sessions", json=again), 403, "forbidden")
 
     label(bob, other, clip)
     for options, videos in ({}, ["first"]), ({"unapproved": True}, ["first", "second"]):
@@ -122,3 +126,20 @@ def test_no_two_people_get_one_task_and_a_leavers_task_is_free_again(api, servic
     assert "no admin" in refused(
         api.delete(f"/projects/{project}/members/{api.read('/me')['id']}"), 409, "conflict"
     )
+
+
+def test_work_in_hand_is_nobody_elses_to_take_or_bring_back(api, service, project, clip):
+    ann, bob = (api.member(service, project, "annotator", "a") for _ in range(2))
+    session = ann.session(ann.upload(clip.file, project_id=project))
+    ok(ann.draw(session, 0, clip.labels[0]))
+    assert [next_task(each, project)[0] for each in (bob, ann)] == [None, session]
+    ann.delete(session).raise_for_status()
+    refused(bob.post(f"/trash/{session.rpartition('/')[2]}/restore"), 403, "forbidden")
+
+
+def test_a_request_sent_again_shows_nothing_of_a_project_that_one_has_left(api, service, project):
+    leaver, once = api.member(service, project, "admin", "a"), {"Idempotency-Key": "once"}
+    own = leaver.new_project()
+    assert ok(leaver.post("/videos/demo", headers=once), 201)["project_id"] == project
+    api.delete(f"/projects/{project}/members/{leaver.id}").raise_for_status()
+    assert ok(leaver.post("/videos/demo", headers=once), 201)["project_id"] == own

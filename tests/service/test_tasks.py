@@ -5,8 +5,8 @@ from dataclasses import replace
 from rotowalk.masks import Mask
 from rotowalk.store import accounts, chunks, edits, jobs, propagations, sessions, videos
 from rotowalk.store.log import Author
-from rotowalk_worker import tasks
-from rotowalk_worker.batch import perform, read_unseen_upload
+from rotowalk_worker.batch import perform, perform_next
+from rotowalk_worker.tasks import reading, tracking
 from tests.service.api import Clip
 from tests.service.works import ingested, uploaded
 
@@ -31,7 +31,7 @@ def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
     with store.writing() as db:
         sliced, whole = request(db), request(db)
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "SLICE_SECONDS", 0)
+        patch.setattr(tracking, "SLICE_SECONDS", 0)
         paused = run(sliced)
     assert paused.state == "queued"
     assert 0 < paused.done < paused.total
@@ -52,10 +52,10 @@ def test_each_upload_behind_a_long_job_shows_a_frame_and_the_last_is_read_in_ful
             return [(row.status, row.frames) for row in (videos.get(db, v.id) for v in uploads)]
 
     monkeypatch.setattr(jobs, "PICK_UP_SECONDS", -1)
-    monkeypatch.setattr(tasks, "GLANCE_SECONDS", -1)
+    monkeypatch.setattr(reading, "GLANCE_SECONDS", -1)
     uploads = [uploaded(post, clip.file) for _ in range(3)]
     for _ in range(4):
-        read_unseen_upload(replace(post, second=True))
+        perform_next(replace(post, thread=1), jobs.unseen_upload)
     assert progress() == [("processing", 1), ("processing", 1), ("ready", 24)]
     for video in uploads:
         perform(post, video.job_id)

@@ -10,7 +10,7 @@ from rotowalk.errors import CannotStart
 from rotowalk.keyframes import Point, Prompt
 from rotowalk.masks import Box
 from rotowalk.settings import Settings
-from rotowalk.store import accounts
+from rotowalk.store import accounts, jobs
 from rotowalk.store.accounts import Credential
 from rotowalk.store.callers import identify
 from rotowalk.store.prompts import dump_prompt, load_prompt
@@ -72,3 +72,13 @@ def test_a_prompt_comes_back_whole():
     prompt = Prompt((Point(1, 2), Point(3, 4, False)), Box(0, 1, 5, 6), dot(1), dot(2), dot(3))
     assert load_prompt(dump_prompt(prompt)) == prompt
     assert load_prompt(dump_prompt(Prompt())) == Prompt()
+
+
+def test_postgresql_soon_gives_up_a_machine_that_has_gone_silent(tmp_path, postgres):
+    settings = Settings(data=tmp_path, database=postgres.new_database())
+    with closing(open_store(settings)) as store, store.reading() as db:
+        idle, interval, count = (
+            int(db.scalar(text(f"SHOW tcp_keepalives_{name}")))
+            for name in ("idle", "interval", "count")
+        )
+    assert 0 < idle + interval * count < jobs.SILENCE_SECONDS

@@ -90,7 +90,7 @@ def test_a_propagation_waits_for_its_video_and_fails_with_it(bench):
         video.status = VideoStatus.PROCESSING
     job = bench.do(propagations.request)
     with bench.store.writing() as db:
-        assert not jobs.waiting(db, [JobKind.PROPAGATE], 1)
+        assert not jobs.next_up(db, [JobKind.PROPAGATE])
         jobs.end(db, jobs.get(db, video.job_id), JobState.FAILED, "it is too long")
         assert jobs.get(db, job.id).error == "the video could not be read: it is too long"
 
@@ -123,7 +123,7 @@ def test_people_take_turns_however_many_jobs_each_has_queued(bench):
     turns = []
     for _ in range(4):
         with bench.store.writing() as db:
-            (next_id,) = jobs.waiting(db, [JobKind.PROPAGATE], 1)
+            next_id = jobs.next_up(db, [JobKind.PROPAGATE])
             jobs.requeue(jobs.claim(db, next_id, "worker", 60))
         turns.append(ids[next_id])
     assert turns == ["many", "one", "many", "one"]

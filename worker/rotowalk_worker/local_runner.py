@@ -85,7 +85,7 @@ class _PipeLine:
 
 def _poll(lane: batch.Lane, post: Post) -> None:
     def find(db: Transaction) -> str | None:
-        return next((job_id for kinds in lane for job_id in jobs.waiting(db, kinds, 1)), None)
+        return next(filter(None, (jobs.next_up(db, kinds) for kinds in lane)), None)
 
     with batch.in_lane(post, lane):
         while True:

@@ -38,9 +38,9 @@ class RedisAsker:
         def affinity(worker: str) -> bytes:
             return hashlib.sha256(f"{worker} {question.video_id}".encode()).digest()
 
-        deadline = time.monotonic() + SILENCE_SECONDS
         try:
             for _ in range(2):  # Once more if the first worker dies, but no further: it may be why.
+                deadline = time.monotonic() + SILENCE_SECONDS
                 while not self._alive() and time.monotonic() < deadline:
                     time.sleep(HEARTBEAT_SECONDS / 2)
                 worker = max(self._alive(), key=affinity, default=None)

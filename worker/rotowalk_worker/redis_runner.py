@@ -62,8 +62,8 @@ def _deliver(store: Store, redis: Redis) -> None:
         if (queue := _queue(redis, kinds)).count:
             continue
         with store.reading() as db:
-            waiting = jobs.waiting(db, kinds, 1)
-        for job_id in waiting:
+            job_id = jobs.next_up(db, kinds)
+        if job_id:
             queue.enqueue_call(
                 perform,
                 (job_id,),

@@ -3,7 +3,6 @@ from fastapi import APIRouter, Response
 from rotowalk.errors import NotFound
 from rotowalk.store import permissions, projects, sessions, trash
 from rotowalk.store.database import Transaction
-from rotowalk.store.states import Role
 from rotowalk.store.tables import VideoRow
 from rotowalk_server.context import TheCaller, ThePaging, TheSight, TheStore, TheWriter
 from rotowalk_server.schemas.base import Page
@@ -30,8 +29,12 @@ def create_session(
         role = projects.role_in(db, caller.id, video.project_id) if video else None
     if role is None:
         raise NotFound(f"there is no video with the id {body.video_id!r}")
-    projects.require(role, Role.ANNOTATOR)
-    session_id = writer.once(lambda db: sessions.create(db, body.video_id, setup).id, body)
+
+    def create(db: Transaction) -> str:
+        permissions.check_may_begin(db, body.video_id, caller.id, role)
+        return sessions.create(db, body.video_id, setup).id
+
+    session_id = writer.once(create, body)
     return get_session(session_id, response, writer.store, caller._replace(role=role))
 
 

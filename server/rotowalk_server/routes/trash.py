@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from rotowalk.store import projects, sweeper, trash
+from rotowalk.store import permissions, projects, sweeper, trash
 from rotowalk.store.states import Role
 from rotowalk.store.tables import VideoRow
 from rotowalk_server.context import TheCaller, TheSight, TheStore
@@ -24,10 +24,12 @@ def list_trash(
 
 @router.post("/trash/{item_id}/restore", status_code=204)
 def restore(item_id: str, store: TheStore, caller: TheCaller) -> None:
-    """A video takes a reviewer, as deleting it does."""
+    """It takes what deleting it does."""
     with store.writing() as db:
         if isinstance(item := trash.get(db, item_id), VideoRow):
             projects.require(caller.role, Role.REVIEWER)
+        else:
+            permissions.check_editable(db, item, caller.id)
         trash.restore(db, item)
 
 

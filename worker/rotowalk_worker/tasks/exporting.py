@@ -61,7 +61,7 @@ def _of_project(attempt: Attempt) -> Dataset:
     annotations, hashes, left_out, unfinished = [], [], {}, []
     for (name, session_id), stem in zip(found, unique_stems(n for n, _ in found), strict=True):
         if session_id is None:
-            left_out[stem] = "it is not approved" if approved else "nothing is marked in it"
+            left_out[stem] = f"nothing in it is marked{' and approved' * approved}"
             continue
         try:
             with attempt.saving() as (db, job):

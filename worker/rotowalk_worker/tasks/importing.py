@@ -66,14 +66,20 @@ def _masks(attempt: Attempt, imported: Imported) -> list[bytes] | None:
     """One for each mark, or None if it has given way. Outlines are cached for its next turn."""
     cache, masks = attempt.store.cache.within(attempt.video_id), []
     with ExitStack() as stack:
-        engine, began = None, 0.0
+        engine, began, redoing = None, 0.0, False
         for frame, _, shape, _ in imported.marks:
             if isinstance(shape, Box):
                 key = f"outline/{attempt.job.id}/{frame}/{shape}"
                 if (mask := cache.get(key)) is None:
+                    # Where the cache keeps nothing, giving way would mean starting over for ever.
+                    redoing |= len(masks) < attempt.job.done
                     if engine is None:
                         engine, began = stack.enter_context(engine_for(attempt)), attempt.age
-                    elif attempt.age - began > SLICE_SECONDS and attempt.give_way(rivals):
+                    elif (
+                        not redoing
+                        and attempt.age - began > SLICE_SECONDS
+                        and attempt.give_way(rivals)
+                    ):
                         return None
                     # An empty mask would say that the object is absent, where the box says not.
                     found = engine.outline(frame, Prompt(box=shape)) or Mask.filling(shape)

@@ -104,7 +104,7 @@ def propagate(attempt: Attempt) -> None:
 
 
 def rivals(db: Transaction) -> bool:
-    return bool(jobs.waiting(db, (JobKind.PROPAGATE, JobKind.IMPORT), 1))
+    return bool(jobs.next_up(db, (JobKind.PROPAGATE, JobKind.IMPORT)))
 
 
 @contextmanager
