@@ -1,11 +1,5 @@
 """A folder of videos through a server, and their results back."""
 
-import csv
-import io
-import json
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +8,9 @@ from typing import Any, cast
 from natsort import natsorted
 
 from rotowalk.client import packing
+from rotowalk.client.click_table import name_key, read_clicks
 from rotowalk.client.client import Client
+from rotowalk.client.ledger import Ledger
 from rotowalk.client.session import Session
 from rotowalk.errors import (
     BadInput,
@@ -26,14 +22,12 @@ from rotowalk.errors import (
     Unavailable,
 )
 from rotowalk.formats.dataset import unique_stems
-from rotowalk.formats.destination import drafted
 from rotowalk.formats.options import Choices, Options
 from rotowalk.marks import Marks
 from rotowalk.video.hashing import files_of
 from rotowalk.video.listing import is_image_name
 
 CLICKS = "clicks.csv"
-LEDGER = ".rotowalk-batch.json"
 
 _VIDEO_SUFFIXES = {
     *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ts", ".mts", ".m2ts", ".mpg", ".mpeg"),
@@ -49,14 +43,11 @@ class Item:
 
 
 class Batch:
-    """The ledger beside the results says how far each video has come, so a new run goes on."""
-
     def __init__(
         self, client: Client, out: Path, setup: Mapping[str, Any], options: Options
     ) -> None:
         self._client, self._out, self._setup, self._options = client, out, setup, options
-        ledger = out / LEDGER
-        self._entries: dict[str, Any] = json.loads(ledger.read_bytes()) if ledger.exists() else {}
+        self._ledger = Ledger(out)
 
     def items(self, folder: Path, clicks: Path | None, masks: Path | None) -> list[Item]:
         if not folder.is_dir():
@@ -68,11 +59,13 @@ class Batch:
         if not sources:
             raise BadInput(f"{folder} has no videos directly in it")
         table = clicks or folder / CLICKS
-        clicked = _read_clicks(table, sources) if clicks or table.exists() else {}
-        pngs = {_key(file.name): file for file in (masks or folder).glob("*")}
+        clicked = read_clicks(table, sources) if clicks or table.exists() else {}
+        pngs = {name_key(file.name): file for file in (masks or folder).glob("*")}
         found = []
         for source, stem in zip(sources, unique_stems(s.name for s in sources), strict=True):
-            png = pngs.get(_key(f"{source.name}.png")) or pngs.get(_key(f"{source.stem}.png"))
+            png = pngs.get(name_key(f"{source.name}.png")) or pngs.get(
+                name_key(f"{source.stem}.png")
+            )
             marks = Marks.of(clicked.get(source, ()), (), [(0, png)] if png else [])
             found.append(Item(source, marks, self._out / f"{stem}{self._options.suffix() or ''}"))
         return found
@@ -108,11 +101,11 @@ class Batch:
         source = packing.fingerprint(files_of(item.source))
         drawn = [Path(str(png)) for _, png in item.marks.masks]
         marks = repr((item.marks.clicks, packing.fingerprint(drawn), self._setup))
-        entry = self._entries.get(item.source.name, {})
+        entry = self._ledger.entries[item.source.name]
         if entry.get("source") != source:
-            entry = self._note(item, source=source, video=None, session=None, exported=None)
+            self._note(item, source=source, video=None, session=None, exported=None)
         if entry.get("marks") != marks:
-            entry = self._note(item, marks=marks, session=None, exported=None)
+            self._note(item, marks=marks, session=None, exported=None)
         if entry["exported"] == self._export(item) and item.result.exists():
             return None
         try:
@@ -157,16 +150,8 @@ class Batch:
     def _export(self, item: Item) -> str:
         return f"{item.result.name} {self._options!r}"
 
-    def _note(self, item: Item, **values: object) -> dict[str, Any]:
-        entry: dict[str, Any] = self._entries.setdefault(item.source.name, {})
-        entry.update(values)
-        with drafted(self._out / LEDGER) as draft:
-            draft.write_text(json.dumps(self._entries), encoding="utf-8")
-        return entry
-
-
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip()).casefold()
+    def _note(self, item: Item, **values: object) -> None:
+        self._ledger.note(item.source.name, **values)
 
 
 def _is_video(path: Path) -> bool:
@@ -175,45 +160,3 @@ def _is_video(path: Path) -> bool:
     if path.is_dir():
         return any(is_image_name(file.name) for file in path.glob("*"))
     return path.suffix.lower() in _VIDEO_SUFFIXES
-
-
-def _read_clicks(path: Path, sources: Sequence[Path]) -> dict[Path, list[list[float]]]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise BadInput(f"{path} is not in UTF-8: save it as CSV UTF-8") from error
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        header = next(
-            (n for row in reader if {"video", "x", "y"} <= {*(n := [*map(_key, row)])}), []
-        )
-        if header:
-            break
-    else:
-        raise BadInput(f"{path} needs the columns video, x and y, and may have frame and object")
-    named, clicks = defaultdict(set), defaultdict(list)
-    for source in sources:
-        named[_key(source.name)].add(source)
-        named[_key(source.stem)].add(source)
-    for row in filter(lambda row: "".join(row).strip(), reader):
-        where = f"{path}, line {reader.line_num}"
-        cells = {
-            name: cell.strip() for name, cell in zip(header, row, strict=False) if cell.strip()
-        }
-        if "".join(row[len(header) :]).strip():
-            raise BadInput(f"{where}: there are more cells than columns")
-        if len(meant := named[_key(name := cells.get("video", ""))]) != 1:
-            raise BadInput(f"{where}: {len(meant) or 'no'} videos are named {name!r}")
-        given = {"frame": "0", "x": "", "y": "", "object": "1"} | cells
-        numbers = [_number(given[name], name, where) for name in ("frame", "x", "y", "object")]
-        clicks[next(iter(meant))].append(numbers)
-    return clicks
-
-
-def _number(text: str, column: str, where: str) -> float:
-    """With a decimal point or a decimal comma. What could be thousands is not guessed at."""
-    if not re.fullmatch(r"\d+([.,]\d*)?", text) or re.fullmatch(r"[1-9][.,]\d{3}", text):
-        raise BadInput(f"{where}: {column} is {text!r}: write a plain number, such as 1250")
-    return float(text.replace(",", "."))
