@@ -32,7 +32,7 @@ def back_up(settings: Settings, folder: Path, report: Report) -> None:
         raise BadDestination(f"{folder} is not empty: give each backup a folder of its own")
     with drafted(folder) as draft:
         _copy(settings, _embedded(settings, draft), report)
-        (draft / f"{DATABASE_FILE}.lock").unlink()
+        (draft / f"{DATABASE_FILE}.lock").unlink(missing_ok=True)  # Windows keeps none.
     folder.chmod(0o700)
 
 
