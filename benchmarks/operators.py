@@ -18,7 +18,7 @@ from rotowalk.engines.focus.follower import Follower
 from rotowalk.masks import Mask
 from rotowalk.sam.graphs.sketch import Sketch
 from rotowalk.sam.graphs.weights import Linear
-from rotowalk.sam.runtime import Part, onnxruntime, session_options
+from rotowalk.sam.runtime import Part, session_options
 from rotowalk.video.reading import open_video
 
 LOOKS, REPEATS = 6, 10
@@ -50,6 +50,8 @@ def last_inputs(data: Path) -> dict[Path, dict[str, Any]]:
 
 def profile(graph: Path, inputs: dict[str, Any], folder: Path) -> dict[str, tuple[float, int]]:
     """By operator, its milliseconds and multiplications. Each node counts by its quickest run."""
+    import onnxruntime  # Not before Rotowalk has turned its telemetry off.
+
     options = session_options()
     options.enable_profiling, options.profile_file_prefix = True, str(folder / graph.stem)
     session = onnxruntime.InferenceSession(graph, options)
@@ -90,7 +92,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         found = {path.stem: profile(path, inputs, Path(scratch)) for path, inputs in given.items()}
         rates = [plain_rate(quantised, Path(scratch)) for quantised in (True, False)]
-    whole, rows = sum(ms for part in found.values() for ms, _ in part.values()), []
+    whole = sum(ms for part in found.values() for ms, _ in part.values())
+    rows: list[tuple[object, ...]] = []
     for part, operators in found.items():
         total = sum(ms for ms, _ in operators.values()), sum(n for _, n in operators.values())
         for name, (ms, count) in sorted(

@@ -28,12 +28,12 @@ def wanderer(number: int, frame: int, picture: Box) -> Mask:
 def plant(service: Service, session: str, objects: int) -> None:
     with service.writing() as db:
         row = sessions.get(db, session.rpartition("/")[2], lock=True)
-        picture = Box(0, 0, *videos.frame_size(db, row.video_id, 0))
+        picture = Box(0, 0, *videos.frame_size(row.video, 0))
         for k in range(1, objects + 1):
             drawn = {k: edits.Drawing(wanderer(k, 0, picture))}
             edits.mark(db, row, Author(accounts.owner(db).id), 0, drawn)
             results = {}
-            for n in videos.frames_of(db, row)[1:]:
+            for n in videos.frames_of(row)[1:]:
                 mask, doubt = wanderer(k, n, picture), 0.1 + 0.1 * np.sin(n / 50 + k)
                 spot, wrong = mask.box[:2], doubt * mask.area
                 results[n] = StoredResult.pack(

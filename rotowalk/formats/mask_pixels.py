@@ -30,22 +30,20 @@ _KNOWN_COLOURS = (
 """Palettes whose colours say which object they are. DAVIS's void is read as background."""
 
 
-def from_indexed(indices: Bytes, rgba: Bytes) -> Labels:
+def from_indexed(indices: Bytes, palette: Bytes) -> Labels:
     """Indices are object numbers, unless an image editor chose them to save space.
 
     So a picture that looks black and white is object 1, even where white has the index 255: were
-    that read as unknown, the mask would show no object at all.
+    that read as unknown, the mask would show no object at all. The palette is (256, RGBA).
     """
-    palette = np.zeros((256, 4), np.uint8)
-    palette[indices] = rgba
-    used = np.flatnonzero(np.bincount(indices.ravel()))
+    used = np.flatnonzero(cv2.calcHist([indices], [0], None, [256], [0, 256]))
     clear = palette[used, 3] == 0
     colours = np.where(clear[:, None], 0, palette[used, :3])
     shades = sorted(colours[:, 0].tolist()) if (colours == colours[:, :1]).all() else []
     black_and_white = shades == [0, _WHITE] or (shades == [_WHITE] and used[0] > 0)
-    smoothed = len(shades) > _FEW // 2 and shades[-1] == _WHITE and _is_soft(rgba[..., 0])
+    smoothed = len(shades) > _FEW // 2 and shades[-1] == _WHITE and _is_soft(palette[indices, 0])
     cut_out = bool(clear[(used > 0) & (used < UNKNOWN)].any()) and palette[0, 3] > 0
-    return from_rgba(rgba) if black_and_white or smoothed or cut_out else indices
+    return from_rgba(palette[indices]) if black_and_white or smoothed or cut_out else indices
 
 
 def from_deep_grey(grey: Ints) -> Labels:

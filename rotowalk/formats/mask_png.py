@@ -31,7 +31,9 @@ def read_labels(data: bytes, width: int, height: int) -> Labels:
     except (OSError, SyntaxError, ValueError) as error:
         raise BadMask("the mask's PNG file is damaged, or it was cut off") from error
     if picture.mode == "P":
-        return mask_pixels.from_indexed(np.array(picture), np.asarray(picture.convert("RGBA")))
+        strip = picture.crop((0, 0, 256, 1))  # It keeps the palette and its transparency.
+        strip.putdata(range(256))
+        return mask_pixels.from_indexed(np.array(picture), np.asarray(strip.convert("RGBA"))[0])
     if picture.mode.startswith("I"):
         return mask_pixels.from_deep_grey(np.asarray(picture))
     if picture.mode in ("1", "L"):

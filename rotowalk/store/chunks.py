@@ -6,17 +6,30 @@ while an edit or a job has pinned an epoch in which it was the present one.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from sqlalchemy import ColumnElement, delete, exists, insert, literal, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    literal,
+    select,
+    update,
+)
 
 from rotowalk.engines.engine import Result
 from rotowalk.guide.readings import READING, Readings, result_of, take_readings
 from rotowalk.masks import Mask
+from rotowalk.ranges import END
 from rotowalk.store.database import Transaction
 from rotowalk.store.tables import ChunkRow, EditRow, PlanRow, SessionRow
 
@@ -51,6 +64,8 @@ class StoredResult:
 type Block = dict[int, dict[int, StoredResult]]
 """By frame, and then by object."""
 
+type Given[Value] = Value | BindParameter[Value]
+
 
 def pin(session: SessionRow) -> int:
     """An epoch in which the present masks can be read, for as long as an edit or plan names it."""
@@ -81,23 +96,25 @@ def load(
     block: int,
     number: int | None = None,
     epoch: int | None = None,
+    frames: Container[int] = range(END),
 ) -> Block:
-    query = select(ChunkRow.object, *_CONTENT).order_by(ChunkRow.object)
-    which = _alive(session_id, number, epoch) & (ChunkRow.block == block)
+    query = _loading(number is not None, epoch is not None)
+    which = {"session": session_id, "block": block, "number": number, "epoch": epoch}
     found: Block = defaultdict(dict)
     size = READING.itemsize
-    for k, stored, masks, heats in db.execute(query.where(which)).all():
-        frames = np.frombuffer(stored, READING)["frame"].tolist()
-        parts = (_split(each, len(frames)) for each in (masks, heats))
-        for i, (frame, mask, heat) in enumerate(zip(frames, *parts, strict=True)):
-            found[frame][k] = StoredResult(stored[i * size : (i + 1) * size], mask, heat)
+    for k, stored, masks, heats in db.execute(query, which).all():
+        held = np.frombuffer(stored, READING)["frame"].tolist()
+        parts = (_split(each, len(held)) for each in (masks, heats))
+        for i, (frame, mask, heat) in enumerate(zip(held, *parts, strict=True)):
+            if frame in frames:
+                found[frame][k] = StoredResult(stored[i * size : (i + 1) * size], mask, heat)
     return found
 
 
 def on_frame(
     db: Transaction, session_id: str, frame: int, number: int | None = None
 ) -> dict[int, StoredResult]:
-    return load(db, session_id, frame // BLOCK, number)[frame]
+    return load(db, session_id, frame // BLOCK, number, frames=[frame])[frame]
 
 
 def readings(db: Transaction, session_id: str, number: int) -> Readings:
@@ -149,7 +166,22 @@ def replace(
             _write(db, session, number, block, new)
 
 
-def _alive(session_id: str, number: int | None, epoch: int | None = None) -> ColumnElement[bool]:
+@cache
+def _loading(of_one: bool, pinned: bool) -> Select[int, bytes, bytes, bytes | None]:
+    which = (
+        _alive(
+            bindparam("session"),
+            bindparam("number") if of_one else None,
+            bindparam("epoch") if pinned else None,
+        ),
+        ChunkRow.block == bindparam("block"),
+    )
+    return select(ChunkRow.object, *_CONTENT).where(*which).order_by(ChunkRow.object)
+
+
+def _alive(
+    session_id: Given[str], number: Given[int] | None, epoch: Given[int] | None = None
+) -> ColumnElement[bool]:
     """Now, or in a pinned epoch."""
     alive: ColumnElement[bool] = ChunkRow.died.is_(None)
     if epoch is not None:

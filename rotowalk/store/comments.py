@@ -18,7 +18,7 @@ def post(
     frame: int,
     spot: tuple[int | None, int | None],
 ) -> CommentRow:
-    (width, height), (x, y) = videos.frame_size(db, session.video_id, frame), spot
+    (width, height), (x, y) = videos.frame_size(session.video, frame), spot
     if spot != (None, None) and not (x in range(width) and y in range(height)):
         raise BadInput(f"the spot needs an x and a y inside the frame, which is {width}x{height}")
     session.discussion += 1

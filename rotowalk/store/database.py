@@ -1,4 +1,8 @@
-"""Connections, transactions and migrations."""
+"""Connections, transactions and migrations.
+
+Building a statement takes longer than running it, so those that the editor needs many times a
+second are built once, with `bindparam`.
+"""
 
 import sqlite3
 import threading

@@ -19,7 +19,7 @@ from rotowalk.store.database import Transaction, add
 from rotowalk.store.log import Author
 from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, ProjectRow, SessionRow, VideoRow
+from rotowalk.store.tables import DrawingRow, ProjectRow, SessionRow
 from rotowalk.store.tracks import Track
 
 
@@ -109,7 +109,7 @@ def describe(
     db: Transaction, session: SessionRow, author: Author, number: int, given: Mapping[str, Any]
 ) -> None:
     """Set an object's name or any of its TRAITS, and create it if it is new."""
-    classes = db.get_one(ProjectRow, db.get_one(VideoRow, session.video_id).project_id).classes
+    classes = db.get_one(ProjectRow, session.video.project_id).classes
     if classes and given.get("category") not in (None, *classes):
         raise BadInput(
             f"the project has no class {given['category']!r}: choose from {', '.join(classes[:20])}"

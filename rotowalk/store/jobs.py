@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import aliased
 
 from rotowalk.errors import NotFound
@@ -34,6 +34,13 @@ MUST_WAIT = (JobRow.kind == JobKind.COPY) & exists().where(
 """A seekable copy takes no time from any upload or export, nor from tracking its own video."""
 
 _ANY_QUEUED = select(exists().where(JobRow.state == JobState.QUEUED))
+
+_LATEST = (
+    select(JobRow)
+    .filter_by(session_id=bindparam("session"), kind=bindparam("kind"))
+    .order_by(JobRow.id.desc())
+    .limit(1)
+)
 
 
 class Revoked(Exception):
@@ -75,8 +82,7 @@ def page(
 
 
 def latest(db: Transaction, session_id: str, kind: JobKind) -> JobRow | None:
-    query = select(JobRow).where(JobRow.session_id == session_id, JobRow.kind == kind)
-    return db.scalar(query.order_by(JobRow.id.desc()).limit(1))
+    return db.scalar(_LATEST, {"session": session_id, "kind": kind})
 
 
 def engine_of(db: Transaction, job_id: str) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from rotowalk import ranges
 from rotowalk.arrays import Labels
@@ -19,6 +19,14 @@ from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
 from rotowalk.store.prompts import load_prompt
 from rotowalk.store.tables import DrawingRow, KeyframeRow, ObjectRow
+
+_DRAWN = (
+    select(KeyframeRow.frame, KeyframeRow.object, DrawingRow.mask)
+    .join(DrawingRow)
+    .where(KeyframeRow.session_id == bindparam("session"))
+    .where(KeyframeRow.frame >= bindparam("start"), KeyframeRow.frame < bindparam("stop"))
+    .order_by(DrawingRow.id)
+)
 
 
 @dataclass(frozen=True)
@@ -75,19 +83,14 @@ def between(
     number: int | None = None,
 ) -> list[Layers]:
     """Of every object or of one, on those frames that are covered or have a keyframe."""
-    query = (
-        select(KeyframeRow.frame, KeyframeRow.object, DrawingRow.mask)
-        .join(DrawingRow)
-        .where(KeyframeRow.session_id == session_id)
-        .where(KeyframeRow.frame >= pair[0], KeyframeRow.frame < pair[1])
-        .order_by(DrawingRow.id)
-    )
     drawn, computed = defaultdict(list), dict[int, dict[int, StoredResult]]()
-    for frame, k, mask in db.execute(query):
+    which = {"session": session_id, "start": pair[0], "stop": pair[1]}
+    for frame, k, mask in db.execute(_DRAWN, which):
         if number in (None, k):
             drawn[frame].append((k, mask))
-    for block, frames in groupby(ranges.among(covered, *pair), lambda n: n // chunks.BLOCK):
-        loaded = chunks.load(db, session_id, block, number)
+    wanted = ranges.among(covered, *pair)
+    for block, frames in groupby(wanted, lambda n: n // chunks.BLOCK):
+        loaded = chunks.load(db, session_id, block, number, frames=wanted)
         computed |= {frame: loaded[frame] for frame in frames}
     return [Layers(n, computed.get(n, {}), drawn[n]) for n in sorted({*computed, *drawn})]
 

@@ -6,7 +6,7 @@ from rotowalk.errors import Forbidden, Locked, RotowalkError
 from rotowalk.store import projects
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import Role, Status
-from rotowalk.store.tables import SessionRow, VideoRow
+from rotowalk.store.tables import SessionRow
 
 
 def obstacle(session: SessionRow, user_id: str, role: Role | None) -> RotowalkError | None:
@@ -24,7 +24,7 @@ def obstacle(session: SessionRow, user_id: str, role: Role | None) -> RotowalkEr
 
 
 def role_of(db: Transaction, session: SessionRow, user_id: str) -> Role | None:
-    return projects.role_in(db, user_id, db.get_one(VideoRow, session.video_id).project_id)
+    return projects.role_in(db, user_id, session.video.project_id)
 
 
 def check_editable(db: Transaction, session: SessionRow, user_id: str) -> None:

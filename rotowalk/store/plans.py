@@ -14,7 +14,7 @@ from rotowalk.store.tables import DrawingRow, JobRow, KeyframeRow, PlanRow, Sess
 
 def fix(db: Transaction, job: JobRow, session: SessionRow) -> PlanRow:
     """Note the session's keyframes and masks as they are now."""
-    frames = videos.frames_of(db, session)
+    frames = videos.frames_of(session)
     query = select(KeyframeRow.frame, KeyframeRow.object, KeyframeRow.drawing_id)
     query = query.filter_by(session_id=session.id).order_by(KeyframeRow.drawing_id)
     # To agree that an object is hidden on one frame is not to say that it stays away.

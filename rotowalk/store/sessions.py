@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, exists
+from sqlalchemy import ColumnElement, bindparam, exists, select
+from sqlalchemy.orm import joinedload
 
 from rotowalk import ranges
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, check_engine
@@ -16,6 +17,13 @@ from rotowalk.store.database import Transaction, add
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import EditKind, JobKind, JobState, VideoStatus
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow
+
+_WITH_VIDEO = (
+    select(SessionRow)
+    .options(joinedload(SessionRow.video, innerjoin=True))
+    .where(SessionRow.id == bindparam("id"))
+)
+_LOCKING = _WITH_VIDEO.with_for_update(of=SessionRow)
 
 
 @dataclass(frozen=True)
@@ -84,13 +92,8 @@ def configure(
     _get_ready(db, session)
 
 
-def download(db: Transaction, session: SessionRow) -> JobRow | None:
-    """The latest job that fetches its engine's model, if the engine has one."""
-    return jobs.latest(db, session.id, JobKind.DOWNLOAD) if ENGINES[session.engine].model else None
-
-
 def download_was_dropped(db: Transaction, session: SessionRow) -> bool:
-    job = download(db, session)
+    job = jobs.latest(db, session.id, JobKind.DOWNLOAD) if ENGINES[session.engine].model else None
     return job is not None and job.state in (JobState.FAILED, JobState.CANCELLED)
 
 
@@ -102,7 +105,7 @@ def resume_download(db: Transaction, session: SessionRow) -> None:
 
 def get(db: Transaction, session_id: str, *, lock: bool = False) -> SessionRow:
     """Whoever changes anything of a session locks its row first."""
-    session = db.get(SessionRow, session_id, with_for_update=lock)
+    session = db.scalar(_LOCKING if lock else _WITH_VIDEO, {"id": session_id})
     if session is None or session.trashed_at is not None:
         raise NotFound(f"there is no session with the id {session_id!r}")
     return session

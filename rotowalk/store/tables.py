@@ -5,7 +5,7 @@ import time
 from typing import Annotated, Any
 
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 
 def new_id() -> str:
@@ -145,6 +145,7 @@ class SessionRow(Row):
     __tablename__ = "sessions"
     id: Mapped[Id]
     video_id: Mapped[str] = mapped_column(ForeignKey("videos.id"), index=True)
+    video: Mapped[VideoRow] = relationship(viewonly=True)
     engine: Mapped[str]
     quality: Mapped[str]
     refine: Mapped[bool]

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from rotowalk import ranges
 from rotowalk.arrays import Bools, Ints
 from rotowalk.attributes import Description, FrameAttribute, default_name
 from rotowalk.errors import NotFound
+from rotowalk.masks import MAX_OBJECT
 from rotowalk.planner.freshness import Freshness
 from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, videos
@@ -99,16 +100,26 @@ class Snapshot(NamedTuple):
     reusable: Ranges
 
 
+_MARKED = (
+    select(KeyframeRow.object, KeyframeRow.frame, KeyframeRow.drawing_id)
+    .filter_by(session_id=bindparam("session"))
+    .where(KeyframeRow.object.between(bindparam("low"), bindparam("high")))
+    .order_by(KeyframeRow.frame)
+)
+_OBJECTS = (
+    select(ObjectRow)
+    .filter_by(session_id=bindparam("session"))
+    .where(ObjectRow.number.between(bindparam("low"), bindparam("high")))
+    .order_by(ObjectRow.number)
+)
+
+
 def of_session(db: Transaction, session: SessionRow, number: int | None = None) -> list[Track]:
-    marked = select(KeyframeRow.object, KeyframeRow.frame, KeyframeRow.drawing_id)
-    marked = marked.filter_by(session_id=session.id).order_by(KeyframeRow.frame)
-    objects = select(ObjectRow).filter_by(session_id=session.id).order_by(ObjectRow.number)
-    if number is not None:
-        marked, objects = marked.filter_by(object=number), objects.filter_by(number=number)
+    which = {"session": session.id, "low": number or 1, "high": number or MAX_OBJECT}
     drawings: dict[int, dict[int, int]] = defaultdict(dict)
-    for k, frame, drawing_id in db.execute(marked):
+    for k, frame, drawing_id in db.execute(_MARKED, which).all():
         drawings[k][frame] = drawing_id
-    frames = videos.frames_of(db, session)
+    frames = videos.frames_of(session)
     return [
         Track(
             row.number,
@@ -125,7 +136,7 @@ def of_session(db: Transaction, session: SessionRow, number: int | None = None) 
             attributes=row.attributes,
             frame_attributes=[*map(FrameAttribute._make, row.frame_attributes)],
         )
-        for row in db.scalars(objects)
+        for row in db.scalars(_OBJECTS, which)
     ]
 
 

@@ -2,17 +2,22 @@
 
 import time
 
-from sqlalchemy import ColumnElement, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 
 from rotowalk.errors import FrameOutOfRange, NotFound, NotReady, VideoFailed
 from rotowalk.store import blobs, jobs
-from rotowalk.store.database import Transaction, add
+from rotowalk.store.database import Database, Transaction, add
 from rotowalk.store.folding import folded
 from rotowalk.store.pages import Paging
 from rotowalk.store.states import JobKind, VideoStatus
 from rotowalk.store.tables import ExpiryRow, SessionRow, VideoRow
 from rotowalk.video.index import VideoIndex
 from rotowalk.video.source import DEFAULT_FPS, VideoInfo
+
+_GLANCE = select(
+    *(VideoRow.status, VideoRow.error, VideoRow.trashed_at),
+    *(VideoRow.frames, VideoRow.width, VideoRow.height),
+).filter_by(id=bindparam("id"))
 
 
 def abandon_uploads(db: Transaction) -> None:
@@ -38,23 +43,34 @@ def create(
 
 
 def get(db: Transaction, video_id: str) -> VideoRow:
-    video = db.get(VideoRow, video_id)
+    return _present(db.get(VideoRow, video_id), video_id)
+
+
+def usable(db: Transaction, video_id: str) -> VideoRow:
+    """A video that is ready, or may yet be."""
+    return _unfailed(get(db, video_id))
+
+
+def glance(database: Database, video_id: str) -> VideoRow:
+    """What `frame_size` needs of a video, at a fraction of the cost of a transaction."""
+    return _present(database.look_up(_GLANCE, {"id": video_id}), video_id)
+
+
+def _present(video: VideoRow | None, video_id: str) -> VideoRow:
     if video is None or video.trashed_at is not None:
         raise NotFound(f"there is no video with the id {video_id!r}")
     return video
 
 
-def usable(db: Transaction, video_id: str) -> VideoRow:
-    """A video that is ready, or may yet be."""
-    video = get(db, video_id)
+def _unfailed(video: VideoRow) -> VideoRow:
     if video.status == VideoStatus.FAILED:
         raise VideoFailed(f"the video could not be read: {video.error}")
     return video
 
 
-def frame_size(db: Transaction, video_id: str, frame: int) -> tuple[int, int]:
+def frame_size(video: VideoRow, frame: int) -> tuple[int, int]:
     """The width and height of a frame that can be read now."""
-    video = usable(db, video_id)
+    _unfailed(video)
     if 0 <= frame < video.frames and video.width and video.height:
         return video.width, video.height
     if video.status == VideoStatus.READY:
@@ -75,9 +91,9 @@ def info_of(video: VideoRow) -> VideoInfo:
     return VideoInfo(video.frames, *size, video.fps or DEFAULT_FPS, video.ended_early)
 
 
-def frames_of(db: Transaction, session: SessionRow) -> range:
+def frames_of(session: SessionRow) -> range:
     """Those that a session covers, as far as its video has been read."""
-    count = get(db, session.video_id).frames
+    count = session.video.frames
     return range(session.start, min(session.stop or count, count), session.step)
 
 

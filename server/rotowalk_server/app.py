@@ -1,5 +1,6 @@
 """The application, and serving it."""
 
+import gc
 import mimetypes
 import socket
 from functools import partial
@@ -106,5 +107,6 @@ def run(store: Store, runner: Runner, listener: socket.socket) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_keep_alive=60,
     )
+    gc.freeze()  # Or each full collection would walk all that was imported, while requests wait.
     with repeating(partial(sweep, store), SWEEP_SECONDS):
         uvicorn.Server(config).run([listener])

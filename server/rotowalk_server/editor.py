@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Concatenate
 
 from fastapi import Depends, Response
@@ -45,9 +46,14 @@ class Editor:
             self.writer.once(write, content), self.response, self.writer.store, self.caller
         )
 
-    def frame_size(self, frame: int) -> tuple[int, int]:
+    @cached_property
+    def session(self) -> SessionRow:
+        """As it was before the edit."""
         with self.writer.store.reading() as db:
-            return videos.frame_size(db, sessions.get(db, self.session_id).video_id, frame)
+            return sessions.get(db, self.session_id)
+
+    def frame_size(self, frame: int) -> tuple[int, int]:
+        return videos.frame_size(self.session.video, frame)
 
     def draw(self, frame: int, mark: Mask | Prompt) -> Drawing:
         """A finished mask as it is, or what the session's engine makes of a prompt."""
@@ -62,8 +68,8 @@ class Editor:
             return layers.base(db, self.session_id, place.frame, place.object)
 
     def ask(self, frame: int, prompt: Prompt, ahead: bool = False) -> bytes:
+        session = self.session
         with self.writer.store.reading() as db:
-            session = sessions.get(db, self.session_id)
             resume = not ahead and sessions.download_was_dropped(db, session)
         if resume:
             with self.writer.store.writing() as db:

@@ -84,7 +84,7 @@ def anticipate(body: Place, editor: TheEditor) -> None:
 def get_keyframes(session_id: str, frame: int, store: TheStore) -> Items[Keyframe]:
     """The objects that have a keyframe on this frame, with the clicks that made each."""
     with store.reading() as db:
-        videos.frame_size(db, sessions.get(db, session_id).video_id, frame)
+        videos.frame_size(sessions.get(db, session_id).video, frame)
         prompts = layers.prompts(db, session_id, frame)
     items = [{"object": k, "points": p.points, "box": p.box} for k, p in prompts.items()]
     return Items[Keyframe].model_validate({"items": items})

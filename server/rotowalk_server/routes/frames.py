@@ -64,8 +64,7 @@ def get_superpixels(
     side: Annotated[int, Query(ge=4, le=256, description="Their usual width.")] = 16,
 ) -> Response:
     """Row by row, each pixel's superpixel as a little-endian uint16. Numbers recur far apart."""
-    with store.reading() as db:
-        videos.frame_size(db, video_id, frame)
+    videos.frame_size(videos.glance(store, video_id), frame)
     deflated = runner.ask(SuperpixelQuestion(video_id=video_id, frame=frame, side=side))
     headers = _FOREVER | {"Content-Encoding": "deflate"}
     return Response(deflated, media_type="application/octet-stream", headers=headers)
@@ -82,10 +81,8 @@ async def _jpegs(
     cache, found = store.cache.within(video_id), dict[int, bytes]()
 
     def look_up() -> int | None:
-        with store.reading() as db:
-            (longer,) = {
-                max(videos.frame_size(db, video_id, n)) for n in {min(frames), max(frames)}
-            }
+        video = videos.glance(store, video_id)
+        (longer,) = {max(videos.frame_size(video, n)) for n in frames}
         side = size if size and size < longer else None
         found.update((n, jpeg) for n in frames if (jpeg := cache.get(f"jpeg/{n}/{side}")))
         return side

@@ -39,10 +39,10 @@ def get_mask(
     """
     with store.reading() as db:
         session = sessions.get(db, session_id)
-        size = videos.frame_size(db, session.video_id, frame)
+        size = videos.frame_size(session.video, frame)
         found, covered = (
             layers.on_frame(db, session_id, frame, object),
-            videos.frames_of(db, session),
+            videos.frames_of(session),
         )
         if frame not in covered:
             found = replace(found, computed={})
@@ -70,7 +70,7 @@ def get_masks(
     With `object`, it is that object alone, uncovered by others.
     """
     with store.reading() as db:
-        covered = videos.frames_of(db, session := sessions.get(db, session_id))
+        covered = videos.frames_of(session := sessions.get(db, session_id))
         if len(wanted := ranges.among(covered, start, stop)) > MOST_FRAMES:
             raise BadInput(
                 f"that is {len(wanted)} frames: ask for {MOST_FRAMES} or fewer at a time"

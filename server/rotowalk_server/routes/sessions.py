@@ -44,10 +44,9 @@ def list_sessions(
 ) -> Page[Session]:
     with store.reading() as db:
         rows, cursor = sessions.page(db, paging, video_id, sight.over(VideoRow.project_id))
-        roles = (permissions.role_of(db, row, sight.user_id) for row in rows)
+        roles = {project.id: role for project, role in projects.of_user(db, sight.user_id)}
         found = [
-            Session.load(db, row.id, sight.user_id, role)
-            for row, role in zip(rows, roles, strict=True)
+            Session.load(db, row.id, sight.user_id, roles[row.video.project_id]) for row in rows
         ]
         return Page(items=found, next_cursor=cursor)
 

@@ -7,10 +7,9 @@ from pydantic import Field, model_validator
 
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 from rotowalk.formats.palette import default_colour
-from rotowalk.store import estimates, jobs, log, permissions, sessions, tracks, videos
+from rotowalk.store import overviews, permissions
 from rotowalk.store.database import Transaction
-from rotowalk.store.states import JobKind, Role, Status
-from rotowalk.store.tables import UserRow
+from rotowalk.store.states import Role, Status
 from rotowalk_server.schemas.accounts import User
 from rotowalk_server.schemas.base import REFINING, STOPPING, Answer, Body, FrameNumber, Step
 from rotowalk_server.schemas.jobs import Job
@@ -98,20 +97,7 @@ class Session(Answer):
 
     @classmethod
     def load(cls, db: Transaction, session_id: str, user_id: str, role: Role | None) -> Self:
-        row = sessions.get(db, session_id)
-        video, obstacle = videos.get(db, row.video_id), permissions.obstacle(row, user_id, role)
-        heads, known = log.heads(db, row.id, row.revision), tracks.of_session(db, row)
-        return cls.model_validate(
-            {
-                **vars(row),
-                "project_id": video.project_id,
-                "assignee": row.assignee_id and db.get(UserRow, row.assignee_id),
-                "read_only": obstacle and str(obstacle),
-                "objects": known,
-                "estimate": estimates.estimate(db, row, known),
-                "job": jobs.latest(db, row.id, JobKind.PROPAGATE),
-                "download": sessions.download(db, row),
-                "can_undo": heads.undo is not None,
-                "can_redo": heads.redo is not None,
-            }
-        )
+        found = overviews.load(db, session_id)
+        row, obstacle = found.session, permissions.obstacle(found.session, user_id, role)
+        more = {"project_id": row.video.project_id, "read_only": obstacle and str(obstacle)}
+        return cls.model_validate(vars(row) | vars(found) | more)

@@ -55,7 +55,7 @@ def _read(attempt: Attempt) -> Imported:
     )
     with attempt.store.reading() as db:
         name = videos.get(db, attempt.video_id).name
-        frames = videos.frames_of(db, sessions.get(db, str(attempt.job.session_id)))
+        frames = videos.frames_of(sessions.get(db, str(attempt.job.session_id)))
     target = Target(name, index.info, index.names, asked.clip, asked.offset)
     with local_file(attempt.post, blobs.import_key(attempt.job.id), attempt.report) as path:
         found = read_annotations(path, target, attempt.store.settings.limits, attempt.report)
@@ -64,7 +64,7 @@ def _read(attempt: Attempt) -> Imported:
 
 def _masks(attempt: Attempt, imported: Imported) -> list[bytes] | None:
     """One for each mark, or None if it has given way. Outlines are cached for its next turn."""
-    cache, masks = attempt.store.cache.within(attempt.video_id), []
+    cache, masks = attempt.store.cache.within(attempt.video_id), list[bytes]()
     with ExitStack() as stack:
         engine, began, redoing = None, 0.0, False
         for frame, _, shape, _ in imported.marks:

@@ -124,7 +124,7 @@ def _outline(attempt: Attempt, job: JobRow) -> None:
         for frame, number, stored in job.prompts or ():
             prompt = load_prompt(stored)
             with attempt.store.reading() as db:
-                prompt.check(*videos.frame_size(db, attempt.video_id, frame))
+                prompt.check(*videos.frame_size(videos.get(db, attempt.video_id), frame))
             drawn.setdefault(frame, {})[number] = edits.Drawing(
                 engine.outline(frame, prompt), prompt
             )
