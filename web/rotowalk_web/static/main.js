@@ -70,6 +70,8 @@ async function navigate() {
   if (visit !== visits) return;
   document.title = "Rotowalk";
   outlet.replaceChildren(page);
+  // Browsers heed the attribute only once for each load.
+  /** @type {HTMLElement | null} */ (page.querySelector("[autofocus]"))?.focus();
   if (page instanceof EditorPage) rewrite(sessionLink(page.session.id, page.frame, page.inQueue));
 }
 

@@ -18,7 +18,8 @@ const instructions = () => ({
 
 function currentStep() {
   if (!marked().length) return 0;
-  return opened().session.job?.state === "succeeded" ? 2 : 1;
+  const { id, job } = opened().session;
+  return job?.state === "succeeded" || localStorage.getItem(LEARNT_IN) === id ? 2 : 1;
 }
 
 /** The three steps of the work, shown in a newcomer's first session. */

@@ -15,7 +15,7 @@ async function send(write) {
   await adopt(await api.send(write, id, revision, newKey()).finally(syncSoon));
 }
 
-/** Until then the server refuses to pass it on, and says why. */
+/** Until then, passing it on is not the next thing to do. */
 const isTracked = () => marked().length > 0 && !framesToTrack();
 
 function steps() {
