@@ -42,7 +42,7 @@ def test_an_import_is_previewed_and_then_exported_as_a_table(edit, shapes, truth
             with archive.open(f"clip/{n:05d}.png", "w") as member:
                 Image.fromarray(truth[n]).save(member, "PNG")
     editor.press("Control+i")
-    page.get_by_label("File").set_input_files(tmp_path / "masks.zip")
+    page.get_by_label("File", exact=True).set_input_files(tmp_path / "masks.zip")
     page.get_by_role("button", name="Check").click()
     expect(page.get_by_role("list", name="What it brings")).to_contain_text("Object 2 2 masks")
     assert editor.saved_objects() == []

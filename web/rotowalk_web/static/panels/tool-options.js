@@ -6,7 +6,7 @@ import { LARGEST_BRUSH } from "../tools/brush.js";
 import { TOOLS } from "../tools/tools.js";
 import { el, setText, span } from "../ui/dom.js";
 import { Panel } from "../ui/panel.js";
-import { percent } from "../ui/wording.js";
+import { percent, sentence } from "../ui/wording.js";
 import { commandButton } from "./command-button.js";
 import { displayMenu } from "./display-menu.js";
 
@@ -46,7 +46,8 @@ export class ToolOptions extends Panel {
       setText(object, nameOf(state.object));
     };
     const showTool = () => {
-      setText(hint, TOOLS[state.tool].hint);
+      const readOnly = !TOOLS[state.tool].looks && state.session?.read_only;
+      setText(hint, readOnly ? sentence(readOnly) : TOOLS[state.tool].hint);
       protect.hidden = !TOOLS[state.tool].paints;
       size.hidden = !TOOLS[state.tool].sized;
       slider.valueAsNumber = state.brushSize;
@@ -54,7 +55,7 @@ export class ToolOptions extends Panel {
     };
     const showScale = () => setText(scale, state.video?.width ? percent(currentView().scale) : "");
     watch(["object", "session", "edits"], showObject, signal);
-    watch(["tool", "brushSize"], showTool, signal);
+    watch(["tool", "brushSize", "session"], showTool, signal);
     watch(["view", "stageSize", "video"], showScale, signal);
   }
 }

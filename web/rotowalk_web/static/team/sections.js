@@ -63,11 +63,14 @@ export function showOnce(title, advice, secret, ...notes) {
     ariaLabel: title,
     className: "grow",
   });
-  const copy = button(
-    "button primary",
-    () => navigator.clipboard.writeText(secret).then(() => setText(copy, "Copied")),
-    "Copy",
-  );
+  const copy = button("button primary", copySecret, "Copy");
+  function copySecret() {
+    field.select();
+    navigator.clipboard.writeText(secret).then(
+      () => setText(copy, "Copied"),
+      () => setText(copy, "Press Ctrl+C"),
+    );
+  }
   copy.hidden = !navigator.clipboard; // Browsers offer it only over HTTPS and on localhost.
   const explanation = el("p", {}, `${advice} It is shown only now.`);
   openDialog(title, "form", explanation, div("row secret", field, copy), ...notes);
