@@ -63,6 +63,7 @@ def test_an_invited_annotator_is_sent_back_and_then_approved(
 
     page.get_by_role("link", name="Videos").click()
     page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     page.get_by_label("Name").fill(MARKUP.upper())
     page.get_by_label("Password").fill("a long password")
     page.keyboard.press("Enter")
