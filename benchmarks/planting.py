@@ -1,5 +1,7 @@
 """A tracked session, made without the time that tracking takes: the editor cannot tell."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,9 @@ from rotowalk.store.chunks import StoredResult
 from rotowalk.store.log import Author
 
 LEGS = 8
+
+type Shape = Callable[[int, int, Box], Mask]
+"""Of an object, on a frame."""
 
 
 def wanderer(number: int, frame: int, picture: Box) -> Mask:
@@ -25,16 +30,16 @@ def wanderer(number: int, frame: int, picture: Box) -> Mask:
     return Mask.from_array(pixels.view(bool)).centred(*sway * picture.size)
 
 
-def plant(service: Service, session: str, objects: int) -> None:
+def plant(service: Service, session: str, objects: int, shape: Shape = wanderer) -> None:
     with service.writing() as db:
         row = sessions.get(db, session.rpartition("/")[2], lock=True)
         picture = Box(0, 0, *videos.frame_size(row.video, 0))
         for k in range(1, objects + 1):
-            drawn = {k: edits.Drawing(wanderer(k, 0, picture))}
+            drawn = {k: edits.Drawing(shape(k, 0, picture))}
             edits.mark(db, row, Author(accounts.owner(db).id), 0, drawn)
             results = {}
             for n in videos.frames_of(row)[1:]:
-                mask, doubt = wanderer(k, n, picture), 0.1 + 0.1 * np.sin(n / 50 + k)
+                mask, doubt = shape(k, n, picture), 0.1 + 0.1 * np.sin(n / 50 + k)
                 spot, wrong = mask.box[:2], doubt * mask.area
                 results[n] = StoredResult.pack(
                     n, Result(k, mask, 1 - doubt, 1, spot, mask.box, wrong)

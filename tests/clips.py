@@ -1,6 +1,8 @@
 """Generated clips whose truth is known."""
 
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import wraps
 
 import av
 import cv2
@@ -75,6 +77,18 @@ def silence(output):
     return lambda: [*stream.encode(sound), *stream.encode()]
 
 
+def in_own_thread(function):
+    """Run by root, the AV1 encoder gives its thread real-time priority, and never takes it back."""
+
+    @wraps(function)
+    def run(*args, **kwargs):
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(function, *args, **kwargs).result()
+
+    return run
+
+
+@in_own_thread
 def write_video(
     path,
     images,

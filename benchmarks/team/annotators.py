@@ -2,15 +2,18 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from http.client import HTTPConnection
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from benchmarks.planting import wanderer
 from rotowalk.formats.mask_png import write_labels
-from rotowalk.masks import Box, paint
+from rotowalk.masks import Box, Mask, paint
 
 STEPPING_BLOCK = 4
 """The editor loads the masks of this many frames together."""
@@ -23,6 +26,8 @@ class Annotator:
     video: str
     session: str
     picture: Box
+    animal: Sequence[Mask]
+    """Object 2, which is really in the video."""
     frame: int = 0
 
     def connect(self) -> Requests:
@@ -45,8 +50,7 @@ class Requests(NamedTuple):
         self._send("GET", self.person.session)
 
     def brush(self) -> None:
-        frame, picture = self.person.frame, self.person.picture
-        png = write_labels(paint([(1, wanderer(1, frame + 1, picture))], *picture.size))
+        frame, png = self.person.frame, _stroke(self.person.picture)
         self._send("PUT", f"{self.person.session}/keyframes/{frame}?object=1", png)
         self._masks(frame)
 
@@ -55,9 +59,12 @@ class Requests(NamedTuple):
         self._send("POST", f"{self.person.session}/anticipate", {"frame": frame, "object": 2})
 
     def click(self, frame: int, count: int) -> None:
-        """The latest of `count` that correct a tracked mask."""
-        x, y = wanderer(2, frame, self.person.picture).box.centre
-        points = [{"x": x + 6 * n, "y": y - 4 * n, "include": n != 1} for n in range(count)]
+        """The latest of `count` that correct a tracked mask, each of which it disobeys."""
+        mask = self.person.animal[frame]
+        pixels = (np.argwhere(mask.pixels)[:, ::-1] + mask.box[:2]).tolist()
+        (x0, y0), middle, (x1, y1) = pixels[0], pixels[len(pixels) // 5], pixels[-1]
+        spots = ((x0, y0 - 2), True), (middle, False), ((x1, y1 + 2), True)
+        points = [{"x": x, "y": y, "include": include} for (x, y), include in spots[:count]]
         body = {"frame": frame, "object": 2, "points": points}
         self._send("POST", f"{self.person.session}/prompts", body)
         self._masks(frame)
@@ -75,6 +82,11 @@ class Requests(NamedTuple):
         content = answer.read()
         if answer.status >= 300:
             raise ConnectionError(f"{method} {path}: {answer.status} {content!r}")
+
+
+@cache
+def _stroke(picture: Box) -> bytes:
+    return write_labels(paint([(1, wanderer(1, 0, picture))], *picture.size))
 
 
 def timed(act: Callable[[], None], due: float) -> float:

@@ -11,35 +11,39 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
+import rotowalk
 from benchmarks.films import excerpt
 from benchmarks.harness import Setting, conclude, data_options, print_table
-from benchmarks.planting import plant
+from benchmarks.planting import plant, wanderer
 from benchmarks.recordings.reference import MOUSE
 from benchmarks.service import Service, serving
 from benchmarks.team.annotators import Annotator, timed
-from rotowalk.masks import Box
+from rotowalk.masks import Box, Mask
 from rotowalk.store import accounts
 from rotowalk.store.database import add
 from rotowalk.store.states import Role
 from rotowalk.store.tables import MemberRow
 
 EVERY_SECONDS = {"step": 0.5, "poll": 1, "brush": 5}
+ARRIVAL = 5
+"""Seconds within which they all begin."""
+
 CLICKERS, CLICKS_IN_A_ROW, CLICK_SECONDS = 4, 3, 1.5
 """With the pointer's approach before each row, that is two clicks a second in all."""
 
 MOST_MS = {"step": 250, "poll": 250, "brush": 250, "click": 500}
 
 
-def hire(service: Service, film: Path, number: int) -> Annotator:
+def hire(service: Service, film: Path, animal: Sequence[Mask], number: int) -> Annotator:
     video = service.client.upload(film)
     session = f"/sessions/{service.client.new_session(video).id}"
-    plant(service, session, 2)
+    plant(service, session, 2, lambda k, n, box: animal[n] if k == 2 else wanderer(k, n, box))
     with service.writing() as db:
         user = accounts.create(db, f"annotator {number}", None)
         add(db, MemberRow(user_id=user.id, project_id=video.project_id, role=Role.ANNOTATOR))
         token = accounts.issue(db, user.id, accounts.Credential.TOKEN)
     picture = Box(0, 0, video.width or 0, video.height or 0)
-    return Annotator(service.url, token, f"/videos/{video.id}", session, picture)
+    return Annotator(service.url, token, f"/videos/{video.id}", session, picture, animal)
 
 
 def keep_doing(kind: str, person: Annotator, first: float, end: float) -> list[float]:
@@ -66,9 +70,9 @@ def work(people: Sequence[Annotator], seconds: float) -> dict[str, list[float]]:
     end, times = start + seconds, defaultdict[str, list[float]](list)
     with ThreadPoolExecutor(len(people) * len(EVERY_SECONDS) + CLICKERS) as pool:
         runs = [
-            (kind, pool.submit(keep_doing, kind, person, start + chance.random() * every, end))
+            (kind, pool.submit(keep_doing, kind, person, start + chance.random() * ARRIVAL, end))
             for person in people
-            for kind, every in EVERY_SECONDS.items()
+            for kind in EVERY_SECONDS
         ]
         for n in range(CLICKERS):
             first = start + (n + chance.random()) * CLICK_SECONDS
@@ -86,9 +90,11 @@ def main() -> None:
     mouse = chosen.data / "videos" / MOUSE.file
     with serving() as service, TemporaryDirectory() as scratch:
         film = excerpt(mouse, Path(scratch, "own.mp4"), 2 * chosen.seconds + 30)
-        people = [hire(service, film, number) for number in range(chosen.annotators)]
-        tracked = service.session(excerpt(mouse, Path(scratch, "long.mp4"), 3000), Setting())
         x, y = MOUSE.clicks[0]
+        with rotowalk.segment(film, clicks=[(0, x, y)], quality="fast") as result:
+            animal = [Mask.from_array(labels > 0) for _, labels in result]
+        people = [hire(service, film, animal, number) for number in range(chosen.annotators)]
+        tracked = service.session(excerpt(mouse, Path(scratch, "long.mp4"), 3000), Setting())
         service.post(f"{tracked}/prompts", frame=0, points=[{"x": x, "y": y, "include": True}])
         service.wait_until_idle()
         job = service.post(f"{tracked}/propagate")["id"]

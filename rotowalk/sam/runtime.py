@@ -40,8 +40,8 @@ def session_options() -> onnxruntime.SessionOptions:
     options.log_severity_level = _ERRORS_ONLY
     # It would keep a plan of its buffers for every shape that it has met.
     options.enable_mem_pattern = False
-    # Each part has its own threads, which would otherwise spin while the next part works.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Threads that spin gain nothing on an idle machine, and on a busy one double the work.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return options
 
 

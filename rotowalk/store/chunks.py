@@ -6,10 +6,9 @@ while an edit or a job has pinned an epoch in which it was the present one.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -26,6 +25,7 @@ from sqlalchemy import (
     update,
 )
 
+from rotowalk import parcels
 from rotowalk.engines.engine import Result
 from rotowalk.guide.readings import READING, Readings, result_of, take_readings
 from rotowalk.masks import Mask
@@ -36,7 +36,6 @@ from rotowalk.store.tables import ChunkRow, EditRow, PlanRow, SessionRow
 BLOCK = 64
 """Frames in a block. Part of the stored form."""
 
-_END = np.dtype("<u4")
 _CONTENT = ChunkRow.readings, ChunkRow.masks, ChunkRow.heats
 
 
@@ -104,7 +103,9 @@ def load(
     size = READING.itemsize
     for k, stored, masks, heats in db.execute(query, which).all():
         held = np.frombuffer(stored, READING)["frame"].tolist()
-        parts = (_split(each, len(held)) for each in (masks, heats))
+        parts = (
+            parcels.split(each, len(held)) if each else [b""] * len(held) for each in (masks, heats)
+        )
         for i, (frame, mask, heat) in enumerate(zip(held, *parts, strict=True)):
             if frame in frames:
                 found[frame][k] = StoredResult(stored[i * size : (i + 1) * size], mask, heat)
@@ -211,8 +212,8 @@ def _write(
             object=number,
             born=session.epoch,
             readings=b"".join(result.reading for result in ordered),
-            masks=_joined([result.mask for result in ordered]),
-            heats=_joined([result.heat for result in ordered]),
+            masks=parcels.joined([result.mask for result in ordered]),
+            heats=parcels.joined([result.heat for result in ordered]),
         )
     )
 
@@ -220,16 +221,3 @@ def _write(
 def _retire(db: Transaction, session: SessionRow, which: ColumnElement[bool]) -> None:
     db.execute(delete(ChunkRow).where(which, ChunkRow.born == session.epoch))
     db.execute(update(ChunkRow).where(which).values(died=session.epoch))
-
-
-def _joined(parts: Sequence[bytes]) -> bytes:
-    """The offset at which each ends, and then the parts themselves."""
-    return b"".join([np.cumsum([*map(len, parts)]).astype(_END).tobytes(), *parts])
-
-
-def _split(joined: bytes | None, count: int) -> list[bytes]:
-    if joined is None:
-        return [b""] * count
-    ends = np.frombuffer(joined, _END, count)
-    offsets = [ends.nbytes + end for end in (0, *ends.tolist())]
-    return [joined[start:stop] for start, stop in pairwise(offsets)]

@@ -59,6 +59,8 @@ class Database:
         self.is_embedded = url.get_backend_name() == "sqlite"
         pool = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_use_lifo": True}
         engine = self._engine = create_engine(url, hide_parameters=True, **pool)
+        self.reads_at_once = self.is_embedded and sqlite3.sqlite_version_info >= _SAFE_WAL
+        """A read waits for no network and no writer."""
         self._writer: Engine
         self._turn: AbstractContextManager[object] = nullcontext()
         if self.is_embedded:
@@ -100,7 +102,7 @@ class Database:
     def set_journal(self) -> None:
         """In WAL mode, SQLite's readers and its writer never wait for each other."""
         if self.is_embedded and (file := self._engine.url.database):
-            mode = "WAL" if sqlite3.sqlite_version_info >= _SAFE_WAL else "DELETE"
+            mode = "WAL" if self.reads_at_once else "DELETE"
             with FileLock(f"{file}.lock"), closing(self._engine.raw_connection()) as connection:
                 connection.cursor().execute(f"PRAGMA journal_mode = {mode}")
 

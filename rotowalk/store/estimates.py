@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from rotowalk import ranges
 from rotowalk.engines import typical_seconds
@@ -15,6 +15,14 @@ LEAST_MASKS = 24
 """A job with fewer has mostly timed its own start."""
 
 RECENT_JOBS = 5
+
+_TIMED = (
+    select(JobRow.seconds, JobRow.masks)
+    .where(JobRow.setting == bindparam("setting"), JobRow.masks >= LEAST_MASKS)
+    .order_by(JobRow.id.desc())
+    .limit(RECENT_JOBS)
+)
+_TIMED_HERE = _TIMED.filter_by(video_id=bindparam("video"))
 
 
 @dataclass(frozen=True)
@@ -41,9 +49,8 @@ def estimate(db: Transaction, session: SessionRow, tracks: Sequence[Track]) -> E
 
 
 def _pace(db: Transaction, session: SessionRow) -> float | None:
-    timed = select(JobRow.seconds, JobRow.masks).filter_by(setting=setting(session))
-    timed = timed.where(JobRow.masks >= LEAST_MASKS).order_by(JobRow.id.desc()).limit(RECENT_JOBS)
-    for query in timed.filter_by(video_id=session.video_id), timed:
-        if found := db.execute(query).all():
+    which = {"setting": setting(session), "video": session.video_id}
+    for query in _TIMED_HERE, _TIMED:
+        if found := db.execute(query, which).all():
             return float(sum(seconds for seconds, _ in found) / sum(masks for _, masks in found))
     return None

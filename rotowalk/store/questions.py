@@ -20,9 +20,10 @@ class Question(BaseModel):
 
 
 class PictureQuestion(Question):
-    """Answered with a JPEG."""
+    """Answered with a parcel of JPEGs: those of the `earlier` frames, and then that of `frame`."""
 
     topic = Topic.PICTURE
+    earlier: list[int] = []
     max_side: int | None
 
 

@@ -17,7 +17,7 @@ from rotowalk.store.prompts import dump_prompt
 from rotowalk.store.questions import OutlineQuestion
 from rotowalk.store.tables import SessionRow
 from rotowalk_server.context import TheAuthor, TheCaller, TheRunner, TheWriter
-from rotowalk_server.routes.sessions import get_session
+from rotowalk_server.routes.sessions import answer_with
 from rotowalk_server.schemas.edits import Place
 from rotowalk_server.schemas.sessions import Session
 
@@ -42,7 +42,7 @@ class Editor:
             edit(db, sessions.get(db, self.session_id, lock=True), self.author, *args, **kwargs)
             return self.session_id
 
-        return get_session(
+        return answer_with(
             self.writer.once(write, content), self.response, self.writer.store, self.caller
         )
 

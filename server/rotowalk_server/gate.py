@@ -1,6 +1,5 @@
 """What every request passes before a route sees it: who is calling, from where, with how much."""
 
-from anyio import to_thread
 from fastapi import Request, Response
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -11,6 +10,7 @@ from rotowalk.store import callers
 from rotowalk.store.accounts import Credential
 from rotowalk.store.store import Store
 from rotowalk_server.problems import problem, problem_of
+from rotowalk_server.reading import briefly
 
 API = "/api/v1"
 OPEN = f"{API}/auth/"
@@ -75,7 +75,7 @@ class Gate:
             parts = [*request.scope["path"].removeprefix(f"{API}/").split("/"), ""]
             subject = request.state.subject = parts[0], parts[1].replace("\0", "")
             try:
-                caller = await to_thread.run_sync(callers.identify, self._store, secret, *subject)
+                caller = await briefly(self._store, callers.identify, self._store, secret, *subject)
             except RotowalkError as error:
                 return problem_of(error)
             if caller is None or caller.credential not in kinds:

@@ -1,5 +1,6 @@
 """A worker's steps, taken one at a time in this process."""
 
+from rotowalk import parcels
 from rotowalk.store import accounts, blobs, projects, videos
 from rotowalk.store.questions import PictureQuestion
 from rotowalk.store.tables import new_id
@@ -27,4 +28,4 @@ def ask_for_picture(post, video_id, frame, max_side=None):
     reply = interactive._reply(post, opened, question)
     for video in opened.values():
         video.close()
-    return pixels(interactive.read_reply(reply))
+    return pixels(*parcels.split(interactive.read_reply(reply), 1))

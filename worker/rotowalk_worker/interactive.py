@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Protocol
 
+from rotowalk import parcels
 from rotowalk.arrays import Image
 from rotowalk.engines import DEFAULT_ENGINE, create_engine, fetching, is_fetched
 from rotowalk.engines.engine import Engine
@@ -90,7 +91,8 @@ class OpenVideo:
             self._video.close()
             self._video, self._engines = longer, {}
         if isinstance(question, PictureQuestion):
-            return encode_jpeg(self._picture(question), question.max_side)
+            pictures = map(self._picture, [*question.earlier, question.frame])
+            return parcels.joined([encode_jpeg(each, question.max_side) for each in pictures])
         if isinstance(question, SuperpixelQuestion):
             from rotowalk.graph.superpixels import for_painting  # Numba is slow to import.
 
@@ -122,13 +124,13 @@ class OpenVideo:
             self._engines[key] = create_engine(*key, self._video, self._cache)
         return self._engines[key]
 
-    def _picture(self, question: PictureQuestion) -> Image:
+    def _picture(self, frame: int) -> Image:
         if self._copy:
-            if (image := self._copy.frame(question.frame)) is not None:
+            if (image := self._copy.frame(frame)) is not None:
                 return image
-            if question.frame:  # A thumbnail is no sign that anyone works on the video.
+            if frame:  # A thumbnail is no sign that anyone works on the video.
                 copies.mend(self._post.store, self._id)
-        return self._video.frame(question.frame)
+        return self._video.frame(frame)
 
 
 def attend(post: Post, lines: Mapping[Topic, Line]) -> None:

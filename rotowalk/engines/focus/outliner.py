@@ -92,7 +92,11 @@ class FocusOutliner(Outliner):
         if theirs and (anchor := deepest(mask, click)):
             points = [anchor, *points]  # A click with nothing beside it would begin a new mask.
         box = Box.around([mask.box, pixels_of([click]).box])
-        found = self._seek(frame, box, mask.area, Hints(points, prompt.box, mask))
+        first = self._around(prompt.base.box, prompt.base.area) if prompt.base else None
+        window = self._around(box, mask.area)
+        if first and self._serves_for(first, window, box.grown(room_for(mask.area) // 4)):
+            window = first  # It is encoded already.
+        found = self._seek(frame, window, box, Hints(points, prompt.box, mask))
         if theirs or found.covers(click.x, click.y) != click.include:
             return corrected(self._video.frame(frame), mask, found, click)
         return steadied(mask, found, click)
@@ -110,7 +114,8 @@ class FocusOutliner(Outliner):
             glimpsed = self._close_up(frame, click, scenery * CLOSE_UP_CONFIDENCE) or glimpsed
         if not glimpsed:
             return corrected(self._video.frame(frame), glimpsed, glimpsed, click)
-        return self._seek(frame, glimpsed.box, glimpsed.area, Hints(points, glimpsed.box))
+        window = self._around(glimpsed.box, glimpsed.area)
+        return self._seek(frame, window, glimpsed.box, Hints(points, glimpsed.box))
 
     def _close_up(self, frame: int, click: Point, confidence: float) -> Mask | None:
         """An object under the click that is too small for a glimpse, if there is one."""
@@ -121,9 +126,8 @@ class FocusOutliner(Outliner):
         alone = mask.area < 2 * self._least_seen and not window.cuts_off(mask, self._bounds)
         return mask if alone and found.confidence > confidence else None
 
-    def _seek(self, frame: int, box: Box, area: float, hints: Hints) -> Mask:
+    def _seek(self, frame: int, window: Window, box: Box, hints: Hints) -> Mask:
         """Look around a box, and again if the object turns out to go on beyond that."""
-        window = self._around(box, area)
         found = self._ask(frame, window, hints).mask
         if window.cuts_off(found, self._bounds):
             wider = self._ask(frame, self._whole, hints).mask or found
@@ -137,6 +141,11 @@ class FocusOutliner(Outliner):
         box = box.snapped(2 ** round(np.log2(box.area**0.5 / 6))).within(self._bounds)
         window = Window.showing(box, SIDE)
         return self._whole if window.shrink > 0.85 * self._whole.shrink else window
+
+    def _serves_for(self, window: Window, other: Window, box: Box) -> bool:
+        """It shows all of a box, and in nearly as much detail as another."""
+        needed = box.within(self._bounds)
+        return needed.within(window.box) == needed and window.shrink < 1.3 * other.shrink
 
     def _ask(self, frame: int, window: Window, hints: Hints) -> Sighting:
         """Of the network's four masks, the first that obeys most clicks."""

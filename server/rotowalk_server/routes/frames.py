@@ -9,9 +9,11 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
 from rotowalk.store import videos
-from rotowalk.store.questions import PictureQuestion, Runner, SuperpixelQuestion
+from rotowalk.store.questions import Runner, SuperpixelQuestion
 from rotowalk.store.store import Store
 from rotowalk_server.context import TheRunner, TheStore
+from rotowalk_server.pictures import Pictures
+from rotowalk_server.reading import briefly
 from rotowalk_server.routes import binary
 
 MOST_AT_ONCE = 16
@@ -78,24 +80,10 @@ async def _jpegs(
     frames: Sequence[int],
     size: int | None,
 ) -> list[bytes]:
-    cache, found = store.cache.within(video_id), dict[int, bytes]()
-
-    def look_up() -> int | None:
-        video = videos.glance(store, video_id)
-        (longer,) = {max(videos.frame_size(video, n)) for n in frames}
-        side = size if size and size < longer else None
-        found.update((n, jpeg) for n in frames if (jpeg := cache.get(f"jpeg/{n}/{side}")))
-        return side
-
-    def fetch(side: int | None) -> None:
-        for n in sorted({*frames} - {*found}):
-            found[n] = runner.ask(PictureQuestion(video_id=video_id, frame=n, max_side=side))
-            cache.put(f"jpeg/{n}/{side}", found[n])
-
-    side = await to_thread.run_sync(look_up)
-    if not found.keys() >= {*frames}:
+    pictures = await briefly(store, Pictures, store, video_id, frames, size)
+    if pictures.missing:
         async with _turns:
             if await request.is_disconnected():
                 raise ClientDisconnect
-            await to_thread.run_sync(fetch, side)
-    return [found[n] for n in frames]
+            await to_thread.run_sync(pictures.fetch, runner)
+    return pictures.jpegs

@@ -2,9 +2,12 @@ from fastapi import APIRouter, Response
 
 from rotowalk.errors import NotFound
 from rotowalk.store import permissions, projects, sessions, trash
+from rotowalk.store.callers import Caller
 from rotowalk.store.database import Transaction
+from rotowalk.store.store import Store
 from rotowalk.store.tables import VideoRow
 from rotowalk_server.context import TheCaller, ThePaging, TheSight, TheStore, TheWriter
+from rotowalk_server.reading import briefly
 from rotowalk_server.schemas.base import Page
 from rotowalk_server.schemas.sessions import NewSession, Session
 
@@ -12,7 +15,13 @@ router = APIRouter(prefix="/sessions", tags=["sessions"])
 
 
 @router.get("/{session_id}")
-def get_session(session_id: str, response: Response, store: TheStore, caller: TheCaller) -> Session:
+async def get_session(
+    session_id: str, response: Response, store: TheStore, caller: TheCaller
+) -> Session:
+    return await briefly(store, answer_with, session_id, response, store, caller)
+
+
+def answer_with(session_id: str, response: Response, store: Store, caller: Caller) -> Session:
     with store.reading() as db:
         session = Session.load(db, session_id, caller.id, caller.role)
     response.headers["ETag"] = f'"{session.revision}"'
@@ -35,7 +44,7 @@ def create_session(
         return sessions.create(db, body.video_id, setup).id
 
     session_id = writer.once(create, body)
-    return get_session(session_id, response, writer.store, caller._replace(role=role))
+    return answer_with(session_id, response, writer.store, caller._replace(role=role))
 
 
 @router.get("")
