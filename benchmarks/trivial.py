@@ -12,6 +12,7 @@ from rotowalk.cache import Cache
 from rotowalk.engines import ENGINES, Entry
 from rotowalk.engines.engine import Result, Span, Step
 from rotowalk.engines.packing import Arrays
+from rotowalk.guide.quality import WEIGHTS
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Box, Mask
 from rotowalk.video.source import Video
@@ -21,6 +22,7 @@ NAME = "trivial"
 
 def register() -> None:
     ENGINES[NAME] = Entry("benchmarks.trivial:TrivialEngine", "", (0, 0, 0))
+    WEIGHTS[NAME] = WEIGHTS["focus"]
 
 
 class TrivialEngine:

@@ -34,7 +34,7 @@ class Subject(NamedTuple):
         path = folder / "{} frames of {}x{}.mp4".format(self.frames, *self.size)
         if not path.exists():
             folder.mkdir(parents=True, exist_ok=True)
-            write_film(draft := folder / "draft.mp4", self._images())
+            write_film(draft := path.with_stem(f"{path.stem} draft"), self._images())
             draft.replace(path)
         return path
 

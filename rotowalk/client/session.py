@@ -35,6 +35,9 @@ class Session:
         self.state, self.id = state, state.id
         self._client, self._path = client, f"/sessions/{state.id}"
 
+    def __repr__(self) -> str:
+        return f"<Session {self.id}, revision {self.state.revision}>"
+
     @cached_property
     def video(self) -> Video:
         """Once it has been read."""

@@ -16,6 +16,8 @@ type Query = Mapping[str, Any]
 _PASSING = {502, 503, 504}
 """What a proxy answers while the server is away."""
 
+_BINARY = {"image/jpeg", "image/png", "application/octet-stream"}
+
 _PIECE = 1 << 20
 
 
@@ -46,12 +48,13 @@ class Transport:
         body: object = None,
         revision: int | None = None,
     ) -> Any:
-        """The answer's JSON. The body is bytes, a file, or else sent as JSON."""
+        """Gives JSON, or a picture as bytes. The body is bytes, a file, or else sent as JSON."""
         headers = {} if method == "GET" else {"Idempotency-Key": secrets.token_hex(16)}
         if revision is not None:
             headers["If-Match"] = f'"{revision}"'
         params = {name: value for name, value in (query or {}).items() if value is not None}
-        send = partial(self._http.request, method, path, params=params, headers=headers)
+        url = httpx.URL(path).copy_merge_params(params)
+        send = partial(self._http.request, method, url, headers=headers)
 
         def attempt() -> Any:
             if isinstance(body, Path):
@@ -60,6 +63,8 @@ class Transport:
             else:
                 response = send(content=body) if isinstance(body, bytes) else send(json=body)
             self._check(response)
+            if response.headers.get("content-type") in _BINARY:
+                return response.content
             return response.json() if response.content else None
 
         return self._persistently(attempt)

@@ -3,8 +3,6 @@
 Minus its logarithm is a sum of signs of trouble, with weights that are fitted for each engine.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from rotowalk.arrays import Bools, Floats, Ints
@@ -12,7 +10,7 @@ from rotowalk.guide.readings import Evidence, runs
 
 SIGNS = ("any mask", "wrong", "worst", "usual", "unsure", "moving", "resized", "distance")
 
-WEIGHTS: Mapping[str, tuple[float, ...]] = {
+WEIGHTS: dict[str, tuple[float, ...]] = {
     "focus": (0.03, 0.0, 0.08, 0.36, 1.98, 0.39, 0.0, 0.0),
     "harmonic": (0.0, 0.51, 0.0, 1.08, 1.22, 0.0, 0.24, 0.03),
     "walkers": (0.0, 1.78, 2.37, 0.56, 9.39, 0.0, 0.36, 0.19),

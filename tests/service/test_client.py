@@ -1,5 +1,6 @@
 """The Python client, and the commands that are built on it."""
 
+import io
 import subprocess
 
 import httpx
@@ -101,3 +102,8 @@ def test_upload_import_and_export_from_the_command_line(rotowalk, clip, tmp_path
     assert done.returncode == 0, done.stderr
     expected = [4 * np.sum(clip.labels[n] == k) for n in (1, 2) for k in (1, 2)]
     assert list(pd.read_csv(tmp_path / "t.csv").area) == expected
+
+
+def test_any_route_can_be_asked_with_a_query_in_its_path(client, video):
+    jpeg = client.request("GET", f"/videos/{video['id']}/frames/0?size=40")
+    assert Image.open(io.BytesIO(jpeg)).size == (40, 30)
