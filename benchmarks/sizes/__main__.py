@@ -12,7 +12,7 @@ from benchmarks.harness import ROOT, ROTOWALK, conclude, print_table
 from benchmarks.planting import plant
 from benchmarks.service import serving
 from benchmarks.sizes import browser, local
-from benchmarks.sizes.service import editing, looking, moving
+from benchmarks.sizes.service import editing, looking, moving, tracking_all
 from benchmarks.sizes.subjects import SUBJECTS, Subject
 
 PARTS = "waited-for", "bulk", "local"
@@ -52,7 +52,9 @@ def measure(subject: Subject, parts: list[str]) -> dict[str, dict[str, float]]:
             waits |= timed(editing(client, session, subject))
         if "bulk" in parts:
             times["bulk"] |= timed(local.backing_up(service.data, folder))
-            times["bulk"] |= {} if subject.videos else timed(moving(client, session, folder))
+            times["bulk"] |= timed(
+                tracking_all(client) if subject.videos else moving(client, session, folder)
+            )
         if "local" in parts and not (subject.videos or subject.edits):
             times["local"] = timed(local.segmenting(film, subject, folder))
     return times

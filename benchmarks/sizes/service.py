@@ -50,9 +50,11 @@ def editing(client: Client, session: Session, subject: Subject) -> Iterator[str]
     for survey in "timeline", "suggestions", "quality":
         client.request("GET", f"/sessions/{session.id}/{survey}")
     yield "guidance after an edit"
-    for name in "first click", "next click":
-        session.prompt(n + 1, [drawn.box.centre, drawn.box[:2]][: 1 + (name == "next click")])
-        yield name
+    (x, y), new = subject.disc(n), subject.objects + 1
+    session.prompt(n, [(x, y)], object=new)
+    yield "first click"
+    session.prompt(n, [(x, y), (x + picture.height // 7, y)], object=new)
+    yield "next click"
     session.edit("POST", "/restore", {"revision": revision})
     yield "restore"
     edits: dict[str, tuple[str, str, object]] = {
@@ -86,3 +88,8 @@ def moving(client: Client, session: Session, folder: Path) -> Iterator[str]:
             other = client.new_session(session.video)
             other.import_annotations(saved, "proposals")
             yield f"import {name}"
+
+
+def tracking_all(client: Client) -> Iterator[str]:
+    client.request("POST", "/propagate")
+    yield "queue all for tracking"

@@ -38,20 +38,21 @@ class Subject(NamedTuple):
             draft.replace(path)
         return path
 
+    def disc(self, frame: int) -> tuple[int, int]:
+        (width, height), angle = self.size, 2 * np.pi * frame / CYCLE
+        return round(width / 2 + height / 4 * np.cos(angle)), round(
+            height * (2 + np.sin(angle)) / 4
+        )
+
     def _images(self) -> Iterator[Image]:
         """A dark disc that circles over a blotchy ground."""
-        width, height = self.size
         blotches = np.random.default_rng(0).integers(110, 230, (18, 32, 3), np.uint8)
         ground = np.asarray(
             cv2.resize(blotches, self.size, interpolation=cv2.INTER_CUBIC), np.uint8
         )
         for n in range(self.frames):
-            image, angle = ground.copy(), 2 * np.pi * n / CYCLE
-            centre = (
-                round(width / 2 + np.cos(angle) * height / 4),
-                round(height / 2 * (1 + np.sin(angle) / 2)),
-            )
-            cv2.circle(image, centre, height // 8, (20, 20, 20), cv2.FILLED)
+            image = ground.copy()
+            cv2.circle(image, self.disc(n), self.size[1] // 8, (20, 20, 20), cv2.FILLED)
             yield image
 
     def age(self, service: Service, session: str) -> None:

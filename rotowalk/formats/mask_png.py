@@ -2,11 +2,11 @@
 
 import io
 import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 from PIL.PngImagePlugin import PngImageFile
+from zlib_ng import zlib_ng as zlib  # Ten times as fast as zlib on long runs.
 
 from rotowalk.arrays import Image, Labels
 from rotowalk.errors import BadMask

@@ -5,16 +5,17 @@ An appraisal is made again when it is next needed, so edits never wait for one.
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import batched
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func, select
-from sqlalchemy.orm import aliased
+from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy.orm import aliased, contains_eager
 
 from rotowalk.store import jobs
 from rotowalk.store.database import Database, Transaction
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.states import UNFINISHED, JobKind, Stage, Status, VideoStatus
-from rotowalk.store.tables import AppraisalRow, JobRow, SessionRow, UserRow, VideoRow
+from rotowalk.store.tables import AppraisalRow, ChunkRow, JobRow, SessionRow, UserRow, VideoRow
 
 BEING_TRACKED = exists().where(
     JobRow.session_id == SessionRow.id,
@@ -32,6 +33,12 @@ NEWEST = (
 """The id of a video's newest session."""
 
 _VERSION = SessionRow.revision + SessionRow.saves + VideoRow.frames
+_OUTDATED = _VERSION.is_distinct_from(AppraisalRow.version)
+
+MAY_SUGGEST = exists().where(ChunkRow.session_id == SessionRow.id) | (AppraisalRow.worth > 0)
+"""Only computed masks give suggestions."""
+
+AT_ONCE = 25
 
 
 @dataclass(frozen=True)
@@ -47,22 +54,22 @@ class Standing:
 
 
 def refresh(database: Database, *which: ColumnElement[bool]) -> None:
-    """Bring those of some sessions up to date, or of all."""
+    """Bring those of some sessions up to date."""
     due = select(SessionRow, _VERSION).join(VideoRow).outerjoin(AppraisalRow)
-    due = due.where(_LIVE, _VERSION.is_distinct_from(AppraisalRow.version), *which)
+    due = due.options(contains_eager(SessionRow.video)).where(_LIVE, _OUTDATED, *which)
     with database.reading() as db:
         ids = db.scalars(due.with_only_columns(SessionRow.id)).all()
-    for session_id in ids:
+    for some in batched(ids, AT_ONCE, strict=False):
         with database.reading() as db:
-            if not (found := db.execute(due.where(SessionRow.id == session_id)).first()):
-                continue
-            guidance = Guidance.load(db, found[0])
-        row = _appraise(session_id, found[1], guidance)
+            found = db.execute(due.where(SessionRow.id.in_(some))).all()
+            rows = [_appraise(each.id, version, Guidance.load(db, each)) for each, version in found]
         with database.writing() as db:
-            if db.scalar(
-                select(SessionRow.id).filter_by(id=session_id).where(_LIVE).with_for_update()
-            ):
-                db.merge(row)
+            live = select(SessionRow.id).where(SessionRow.id.in_(some), _LIVE)
+            left = {*db.scalars(live.order_by(SessionRow.id).with_for_update())}
+            rows = [row for row in rows if row.session_id in left]
+            made = AppraisalRow.session_id.in_(row.session_id for row in rows)
+            db.execute(delete(AppraisalRow).where(made))
+            db.add_all(rows)
 
 
 def standings(database: Database, video_ids: Sequence[str]) -> dict[str, Standing]:
@@ -92,12 +99,12 @@ def standings(database: Database, video_ids: Sequence[str]) -> dict[str, Standin
     return found
 
 
-def marked(db: Transaction, which: ColumnElement[bool]) -> Sequence[str]:
-    """The ids of sessions that had something left to track when they were appraised."""
-    query = select(SessionRow.id).join(AppraisalRow).join(VideoRow).order_by(SessionRow.id)
+def maybe_untracked(db: Transaction, which: ColumnElement[bool]) -> Sequence[str]:
+    """The ids of sessions, but for those that are known to have nothing left to track."""
+    query = select(SessionRow.id).join(VideoRow).outerjoin(AppraisalRow).order_by(SessionRow.id)
+    unsettled = (AppraisalRow.stage == Stage.MARKED) | _OUTDATED | BEING_TRACKED
     usable = VideoRow.status != VideoStatus.FAILED
-    query = query.where(_LIVE, usable, which, (AppraisalRow.stage == Stage.MARKED) | BEING_TRACKED)
-    return db.scalars(query).all()
+    return db.scalars(query.where(_LIVE, usable, which, unsettled)).all()
 
 
 def queue(db: Transaction, limit: int, which: ColumnElement[bool]) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import batched
 from typing import Self
 
 import numpy as np
@@ -30,7 +31,7 @@ from rotowalk.engines.engine import Result
 from rotowalk.guide.readings import READING, Readings, result_of, take_readings
 from rotowalk.masks import Mask
 from rotowalk.ranges import END
-from rotowalk.store.database import Transaction
+from rotowalk.store.database import BATCH, Transaction
 from rotowalk.store.tables import ChunkRow, EditRow, PlanRow, SessionRow
 
 BLOCK = 64
@@ -55,6 +56,11 @@ class StoredResult:
     def confidence(self) -> float:
         return float(np.frombuffer(self.reading, READING)["confidence"][0])
 
+    def with_mask(self, mask: Mask) -> StoredResult:
+        reading = np.frombuffer(self.reading, READING).copy()
+        reading["area"], reading["box"] = mask.area, mask.box
+        return StoredResult(reading.tobytes(), mask.to_bytes(), self.heat)
+
     def unpack(self, number: int) -> Result:
         reading = np.frombuffer(self.reading, READING)
         return result_of(number, reading, Mask.from_bytes(self.mask), self.heat)
@@ -62,6 +68,9 @@ class StoredResult:
 
 type Block = dict[int, dict[int, StoredResult]]
 """By frame, and then by object."""
+
+type Held = Mapping[int, StoredResult]
+"""One object's, by frame."""
 
 type Given[Value] = Value | BindParameter[Value]
 
@@ -131,8 +140,17 @@ def save(
     blocks: dict[int, dict[int, StoredResult]] = defaultdict(dict)
     for frame, result in results.items():
         blocks[frame // BLOCK][frame] = result
-    for block, new in blocks.items():
-        _write(db, session, number, block, _of(db, session, number, block) | new)
+    whole = {block: _of(db, session, number, block) | new for block, new in blocks.items()}
+    put(db, session, number, whole)
+
+
+def put(db: Transaction, session: SessionRow, number: int, blocks: Mapping[int, Held]) -> None:
+    """Give an object these results, and no others, in each of some blocks."""
+    own = {"session_id": session.id, "object": number, "born": session.epoch}
+    for some in batched(blocks, BATCH, strict=False):
+        _retire(db, session, _alive(session.id, number) & ChunkRow.block.in_(some))
+        if rows := [own | _packed(block, blocks[block]) for block in some if blocks[block]]:
+            db.execute(insert(ChunkRow), rows)
 
 
 def replace(
@@ -164,7 +182,7 @@ def replace(
         new = {frame: each for frame, each in old.items() if not start <= frame < stop}
         new |= {frame: each for frame, each in given.items() if start <= frame < stop}
         if new != old:
-            _write(db, session, number, block, new)
+            put(db, session, number, {block: new})
 
 
 @cache
@@ -199,23 +217,14 @@ def _of(
     }
 
 
-def _write(
-    db: Transaction, session: SessionRow, number: int, block: int, new: Mapping[int, StoredResult]
-) -> None:
-    _retire(db, session, _alive(session.id, number) & (ChunkRow.block == block))
-    if not (ordered := [new[frame] for frame in sorted(new)]):
-        return
-    db.execute(
-        insert(ChunkRow).values(
-            session_id=session.id,
-            block=block,
-            object=number,
-            born=session.epoch,
-            readings=b"".join(result.reading for result in ordered),
-            masks=parcels.joined([result.mask for result in ordered]),
-            heats=parcels.joined([result.heat for result in ordered]),
-        )
-    )
+def _packed(block: int, held: Held) -> dict[str, object]:
+    ordered = [held[frame] for frame in sorted(held)]
+    return {
+        "block": block,
+        "readings": b"".join(result.reading for result in ordered),
+        "masks": parcels.joined([result.mask for result in ordered]),
+        "heats": parcels.joined([result.heat for result in ordered]),
+    }
 
 
 def _retire(db: Transaction, session: SessionRow, which: ColumnElement[bool]) -> None:

@@ -1,10 +1,11 @@
 """The edits of keyframes and objects, each of which becomes one entry in the log."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sqlalchemy import insert
 
 from rotowalk import ranges
 from rotowalk.attributes import default_name
@@ -39,6 +40,13 @@ class Drawing:
             confirmed=self.confirmed,
         )
         return add(db, row).id
+
+
+def store_masks(db: Transaction, session_id: str, masks: Iterable[bytes]) -> Sequence[int]:
+    """Many packed masks as drawings, at once. Gives their ids."""
+    rows = [{"session_id": session_id, "mask": mask} for mask in masks]
+    adding = insert(DrawingRow).returning(DrawingRow.id, sort_by_parameter_order=True)
+    return db.scalars(adding, rows).all() if rows else []
 
 
 def mark(

@@ -12,7 +12,7 @@ from rotowalk.arrays import Floats, Ints
 from rotowalk.guide.guide import Guide
 from rotowalk.guide.readings import Evidence
 from rotowalk.masks import Mask
-from rotowalk.store import chunks, tracks, videos
+from rotowalk.store import chunks, tracks
 from rotowalk.store.database import Transaction
 from rotowalk.store.tables import DrawingRow, KeyframeRow, SessionRow
 from rotowalk.store.tracks import Track
@@ -30,7 +30,7 @@ class Guidance:
 
     @classmethod
     def load(cls, db: Transaction, session: SessionRow, number: int | None = None) -> Self:
-        video, known = videos.get(db, session.video_id), tracks.of_session(db, session, number)
+        video, known = session.video, tracks.of_session(db, session, number)
         empty = select(KeyframeRow.object, KeyframeRow.frame).filter_by(session_id=session.id)
         empty = empty.join(DrawingRow).where(DrawingRow.mask == Mask.empty().to_bytes())
         absences = defaultdict(list)

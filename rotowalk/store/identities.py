@@ -1,16 +1,17 @@
 """The edits that say which object is which: swap, split and merge."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from rotowalk import attributes, ranges
 from rotowalk.errors import BadInput, Conflict, NotTracked
 from rotowalk.masks import MAX_OBJECT, Mask
-from rotowalk.ranges import Ranges
 from rotowalk.store import chunks, layers, log, tracks
 from rotowalk.store.changes import Change, Field
 from rotowalk.store.chunks import BLOCK, StoredResult
 from rotowalk.store.database import Transaction
-from rotowalk.store.edits import Drawing, check_unlocked, pinned, removal
+from rotowalk.store.edits import check_unlocked, pinned, removal, store_masks
 from rotowalk.store.log import Author
 from rotowalk.store.range_edits import Wanted, aligned
 from rotowalk.store.states import EditKind
@@ -46,20 +47,52 @@ def split(
     _exchange(db, session, author, EditKind.SPLIT, creation, both, aligned(track, (frame, None)))
 
 
-def merge(db: Transaction, session: SessionRow, author: Author, numbers: tuple[int, int]) -> None:
-    """The first object gets the pixels of both on every frame, and the second is removed."""
+class United(NamedTuple):
+    """What a merge makes of the masks."""
+
+    version: tuple[int, int]
+    blocks: dict[int, chunks.Held]
+    keyframes: dict[int, bytes]
+
+
+def unite(db: Transaction, session: SessionRow, numbers: tuple[int, int]) -> United:
+    """The slow part of a merge. It only reads, so it can be done before the session is locked."""
     ours, theirs = both = _two(db, session, numbers)
     for track in both:
         check_unlocked(track, ranges.ALL[0])
         if track.untracked or not track.drawings:
             raise NotTracked(f"object {track.number} is not tracked throughout: propagate first")
-    changes = []
-    for frame in sorted({*ours.drawings, *theirs.drawings}):
-        masks = layers.on_frame(db, session.id, frame).masks()
-        if frame in theirs.drawings or masks.get(theirs.number):
-            one, other = (masks.get(k, Mask.empty()) for k in numbers)
-            joint = Drawing(one | other).store(db, session)
-            changes.append(Change.of_keyframe(ours.number, frame, ours.drawings.get(frame), joint))
+    scope, blocks = ours.covered(ranges.subtract(theirs.computed, ours.absent)), {}
+    for block in {b for start, stop in scope for b in range(start // BLOCK, -(-stop // BLOCK))}:
+        held = {}
+        for frame, stored in chunks.load(db, session.id, block).items():
+            one, other = map(stored.get, numbers)
+            if one and other and ranges.containing(scope, frame):
+                held[frame] = _united(one, other)
+            elif kept := other if ranges.containing(ours.absent, frame) else one:
+                held[frame] = kept
+        blocks[block] = held
+    return United(
+        (session.revision, session.saves), {**blocks}, dict(_keyframes(db, session, both))
+    )
+
+
+def merge(
+    db: Transaction,
+    session: SessionRow,
+    author: Author,
+    numbers: tuple[int, int],
+    united: United | None = None,
+) -> None:
+    """The first object gets the pixels of both on every frame, and the second is removed."""
+    if united is None or united.version != (session.revision, session.saves):
+        united = unite(db, session, numbers)
+    ours, theirs = _two(db, session, numbers)
+    ids = store_masks(db, session.id, united.keyframes.values())
+    changes = [
+        Change.of_keyframe(ours.number, frame, ours.drawings.get(frame), id_)
+        for frame, id_ in zip(united.keyframes, ids, strict=True)
+    ]
     absent = ranges.intersect(ours.absent, theirs.absent)
     said = attributes.overlaid(theirs.frame_attributes, ours.frame_attributes)
     changes += [
@@ -72,7 +105,7 @@ def merge(db: Transaction, session: SessionRow, author: Author, numbers: tuple[i
         db, session, author, EditKind.MERGE, changes, dict.fromkeys(numbers, ranges.ALL)
     )
     tracks.restore(db, session, ours.number, given, entry.epoch or 0)
-    _unite(db, session, numbers, ours.covered(ranges.subtract(theirs.computed, ours.absent)))
+    chunks.put(db, session, ours.number, united.blocks)
     tracks.clear(db, session, theirs.number, ranges.ALL)
 
 
@@ -120,16 +153,26 @@ def _exchange(
         tracks.restore(db, session, ours.number, Snapshot(*theirs), entry.epoch or 0)
 
 
-def _unite(db: Transaction, session: SessionRow, numbers: tuple[int, int], scope: Ranges) -> None:
-    blocks = {block for start, stop in scope for block in range(start // BLOCK, -(-stop // BLOCK))}
-    for block in blocks:
-        united = {}
-        for frame, stored in chunks.load(db, session.id, block).items():
-            if ranges.containing(scope, frame) and set(numbers) <= set(stored):
-                one, other = (stored[k].unpack(k) for k in numbers)
-                if other.mask:
-                    weaker = min(one, other, key=lambda each: (not each.mask, each.confidence))
-                    united[frame] = StoredResult.pack(
-                        frame, replace(weaker, mask=one.mask | other.mask)
-                    )
-        chunks.save(db, session, numbers[0], united)
+def _keyframes(
+    db: Transaction, session: SessionRow, both: tuple[Track, Track]
+) -> Iterator[tuple[int, bytes]]:
+    """The packed masks of both together, where either has a keyframe and that changes anything."""
+    ours, theirs = both
+    marked = {*ours.drawings, *theirs.drawings}
+    for block in sorted({frame // BLOCK for frame in marked}):
+        pair = block * BLOCK, (block + 1) * BLOCK
+        for found in layers.between(db, session.id, pair, range(*pair)):
+            if found.frame in marked:
+                masks = found.masks()
+                one, other = (masks.get(track.number, Mask.empty()) for track in both)
+                if other or found.frame in theirs.drawings:
+                    yield found.frame, (one | other).to_bytes()
+
+
+def _united(one: StoredResult, other: StoredResult) -> StoredResult:
+    """It is as much in doubt as the less sure of the two."""
+    ours, theirs = Mask.from_bytes(one.mask), Mask.from_bytes(other.mask)
+    if not theirs:
+        return one
+    weaker = one if ours and one.confidence <= other.confidence else other
+    return weaker.with_mask(ours | theirs)

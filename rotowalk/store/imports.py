@@ -2,12 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
 import pydantic
-from sqlalchemy import insert
 
 from rotowalk import ranges
 from rotowalk.attributes import PLAIN_TEXT
@@ -19,7 +18,7 @@ from rotowalk.store.changes import Change, Field
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import EditKind
-from rotowalk.store.tables import DrawingRow, ProjectRow, SessionRow, VideoRow
+from rotowalk.store.tables import ProjectRow, SessionRow, VideoRow
 from rotowalk.store.tracks import Track
 
 UNRATED = 0.75
@@ -78,12 +77,6 @@ def anchors(marks: Sequence[Mark], masks: Sequence[bytes]) -> list[int]:
         rank = mark.score or 0, Mask.from_bytes(mask).area, -place
         best[mark.object] = max(rank, best.get(mark.object, rank))
     return sorted(-place for *_, place in best.values())
-
-
-def store_drawings(db: Transaction, session_id: str, masks: Iterable[bytes]) -> Sequence[int]:
-    rows = [{"session_id": session_id, "mask": mask} for mask in masks]
-    adding = insert(DrawingRow).returning(DrawingRow.id, sort_by_parameter_order=True)
-    return db.scalars(adding, rows).all()
 
 
 def proposal(mark: Mark, packed: bytes) -> StoredResult:

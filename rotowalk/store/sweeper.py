@@ -4,12 +4,14 @@ It writes only when there is something to do, and in short batches, so that edit
 Any number of processes may sweep at once.
 """
 
+import logging
 import shutil
 import time
 from contextlib import suppress
 
 from sqlalchemy import ColumnElement, delete, exists, inspect, select, tuple_, update
 
+from rotowalk.errors import StorageFailed
 from rotowalk.store import blobs, jobs, passwords, receipts, trash
 from rotowalk.store.states import JobKind, JobState
 from rotowalk.store.store import Store
@@ -40,6 +42,8 @@ PAUSE = 0.05
 
 SCRATCH_SECONDS = 2 * 24 * 3600
 """A worker's folder that has been untouched this long was left by a machine that went down."""
+
+log = logging.getLogger(__name__)
 
 
 def sweep(store: Store) -> None:
@@ -129,7 +133,11 @@ def _delete_blobs(store: Store) -> None:
     with store.reading() as db:
         due = db.scalars(select(ExpiryRow.key).where(first | last)).all()
     for key in due:
-        store.blobs.delete(key)
+        try:
+            store.blobs.delete(key)
+        except StorageFailed as error:  # As on Windows, while a worker has the file open.
+            log.warning("%s waits for the next sweep: %s", key, error)
+            continue
         if key.startswith(uploads):
             store.cache.within(key.removeprefix(uploads)).clear()
         with store.writing() as db:

@@ -36,7 +36,7 @@ def get_queue(
     store: TheStore, sight: TheSight, limit: Annotated[int, Query(ge=1, le=1000)] = 20
 ) -> Items[QueuedSuggestion]:
     """Where a click is worth most in any session that is not approved, best first."""
-    appraisals.refresh(store, theirs := sight.over(VideoRow.project_id))
+    appraisals.refresh(store, theirs := sight.over(VideoRow.project_id), appraisals.MAY_SUGGEST)
     with store.reading() as db:
         return Items(
             items=[*map(QueuedSuggestion.model_validate, appraisals.queue(db, limit, theirs))]

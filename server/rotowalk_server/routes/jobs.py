@@ -1,10 +1,11 @@
 from contextlib import suppress
+from itertools import batched
 
 from fastapi import APIRouter
 
 from rotowalk.engines import ENGINES
-from rotowalk.errors import Conflict, Forbidden, NoKeyframe, NotFound
-from rotowalk.store import appraisals, jobs, permissions, projects, propagations, sessions
+from rotowalk.errors import Conflict, Forbidden, NotFound
+from rotowalk.store import appraisals, jobs, permissions, projects, propagations, sessions, tracks
 from rotowalk.store.database import Transaction
 from rotowalk.store.states import JobKind, Role
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow
@@ -39,19 +40,17 @@ def propagate(session_id: str, writer: TheWriter, body: Propagation | None = Non
 @router.post("/propagate", status_code=202)
 def propagate_all(store: TheStore, sight: TheSight) -> Items[Job]:
     """Track all sessions that the caller can edit, and that have masks missing or stale."""
-    theirs, found = sight.over(VideoRow.project_id), []
-    appraisals.refresh(store, theirs)
     with store.reading() as db:
-        marked = appraisals.marked(db, theirs)
-    for session_id in marked:
-        # Some are not the caller's to change, or have changed just now.
-        with (
-            suppress(Forbidden, Conflict, NotFound, NoKeyframe),
-            store.writing(sight.user_id) as db,
-        ):
-            session = sessions.get(db, session_id, lock=True)
-            permissions.check_editable(db, session, sight.user_id)
-            found.append(Job.model_validate(propagations.request(db, session)))
+        ids, found = appraisals.maybe_untracked(db, sight.over(VideoRow.project_id)), []
+    for some in batched(ids, appraisals.AT_ONCE, strict=False):
+        with store.writing(sight.user_id) as db:
+            for session_id in some:
+                # Some are not the caller's to change, or have changed just now.
+                with suppress(Forbidden, Conflict, NotFound):
+                    session = sessions.get(db, session_id, lock=True)
+                    permissions.check_editable(db, session, sight.user_id)
+                    if any(track.untracked for track in tracks.of_session(db, session)):
+                        found.append(Job.model_validate(propagations.request(db, session)))
     return Items(items=found)
 
 

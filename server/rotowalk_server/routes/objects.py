@@ -1,8 +1,11 @@
 """Edits of whole objects, and of ranges of their frames. Each answers with the session."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter
 
-from rotowalk.store import edits, identities, range_edits
+from rotowalk.errors import RotowalkError
+from rotowalk.store import edits, identities, range_edits, sessions
 from rotowalk_server.editor import TheEditor
 from rotowalk_server.schemas.base import ObjectNumber
 from rotowalk_server.schemas.edits import Attribute, Description, Partner, Split, Stretch, Swap
@@ -73,4 +76,8 @@ def split(number: ObjectNumber, body: Split, editor: TheEditor) -> Session:
 @router.post("/merge")
 def merge(number: ObjectNumber, body: Partner, editor: TheEditor) -> Session:
     """It takes in another object's pixels on every frame, and that object is removed."""
-    return editor.commit(body, identities.merge, (number, body.other))
+    numbers, united = (number, body.other), None
+    # If it is refused here, it may yet be a request that is sent again, and was done.
+    with suppress(RotowalkError), editor.writer.store.reading() as db:
+        united = identities.unite(db, sessions.get(db, editor.session_id), numbers)
+    return editor.commit(body, identities.merge, numbers, united)

@@ -8,11 +8,12 @@ from rotowalk.formats.readers.assembly import Imported
 from rotowalk.formats.readers.reading import Target
 from rotowalk.keyframes import Prompt
 from rotowalk.masks import Box, Mask
-from rotowalk.store import blobs, imports, sessions, videos
+from rotowalk.store import appraisals, blobs, edits, imports, sessions, videos
 from rotowalk.store.chunks import StoredResult
 from rotowalk.store.database import BATCH
 from rotowalk.store.jobs import SLICE_SECONDS
 from rotowalk.store.log import Author
+from rotowalk.store.tables import SessionRow
 from rotowalk_worker import sources
 from rotowalk_worker.attempt import Attempt
 from rotowalk_worker.downloads import local_file
@@ -39,13 +40,14 @@ def import_annotations(attempt: Attempt) -> None:
             attempt.report()
     for places in batched(drawn, BATCH, strict=False):
         with attempt.saving() as (db, _):
-            ids = imports.store_drawings(db, session_id, (masks[place] for place in places))
+            ids = edits.store_masks(db, session_id, (masks[place] for place in places))
         made |= zip(places, ids, strict=True)
     with attempt.finishing() as (db, job):
         session = sessions.get(db, session_id)
         imported = imports.fitted(db, session, imported)
         imports.commit(db, session, Author(str(job.user_id)), imported, made)
         job.total, job.report = len(masks), imports.report(imported)
+    appraisals.refresh(attempt.store, SessionRow.id == session_id)
 
 
 def _read(attempt: Attempt) -> Imported:
