@@ -40,8 +40,8 @@ def session_options() -> onnxruntime.SessionOptions:
     options.log_severity_level = _ERRORS_ONLY
     # It would keep a plan of its buffers for every shape that it has met.
     options.enable_mem_pattern = False
-    # Threads that spin gain nothing on an idle machine, and on a busy one double the work.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Enough to bridge the gap between two operators. Any longer wastes a busy machine's time.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     return options
 
 

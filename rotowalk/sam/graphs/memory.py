@@ -3,7 +3,7 @@
 from onnx_ir import Model, Value
 
 from rotowalk.sam.graphs.sketch import Sketch
-from rotowalk.sam.graphs.weights import Weights
+from rotowalk.sam.graphs.weights import Weights, without_dead
 from rotowalk.sam.grid import CHANNELS, MEMORY_CHANNELS
 
 
@@ -69,8 +69,8 @@ def memory_attention(g: Sketch, checkpoint: Weights) -> Model:
         x = g("Add", x, g.linear(attend(queries, past_keys, values, log_weights), out, exact=True))
 
         normal, affine = g.standardised(x, layer, "layer_norm3", 1e-5)
-        hidden = g("Relu", g.linear(normal, affine.then(layer.linear("linear1"))))
-        x = g("Add", x, g.linear(hidden, layer.linear("linear2")))
+        first, second = without_dead(layer.linear("linear1"), layer.linear("linear2"))
+        x = g("Add", x, g.linear(g("Relu", g.linear(normal, affine.then(first))), second))
     return g.finish(conditioned=g.norm(x, weights / "layer_norm", 1e-5))
 
 

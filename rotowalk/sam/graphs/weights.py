@@ -8,6 +8,9 @@ import numpy as np
 
 from rotowalk.arrays import Floats
 
+DEAD = 0.1
+"""Of the usual size of a unit's weights."""
+
 
 class Linear(NamedTuple):
     """x @ matrix + bias."""
@@ -25,6 +28,14 @@ class Linear(NamedTuple):
         return list(
             map(Linear, np.hsplit(self.matrix, parts), np.split(self.bias, parts), strict=True)
         )
+
+
+def without_dead(first: Linear, second: Linear) -> tuple[Linear, Linear]:
+    """Without the units between two layers whose weights all but vanished in training."""
+    sizes = np.linalg.norm(first.matrix, axis=0) * np.linalg.norm(second.matrix, axis=1)
+    alive = sizes > DEAD * np.median(sizes)
+    kept = Linear(first.matrix[:, alive], first.bias[alive])
+    return kept, Linear(second.matrix[alive], second.bias)
 
 
 @dataclass(frozen=True)
