@@ -19,16 +19,19 @@ from rotowalk.store import accounts
 from rotowalk.store.store import Store
 
 ROTOWALK = Path(sys.executable).with_name("rotowalk")
+NO_MODEL = {"model": ROTOWALK.parent / "no model"}
+"""Settings for a service that runs only graph engines, whose workers then start sooner."""
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 180))
 """Seconds after which a wait is taken for a hang. The first run has to compile the engine."""
 
 
 def eventually(check):
     """Wait until `check` gives something true, and give that."""
-    deadline = time.monotonic() + PATIENCE
+    started = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < PATIENCE, "waited in vain"
+        time.sleep(min(0.05 + waited / 30, 0.2))
     return result
 
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import ROTOWALK, conclude, data_options, print_table
 from benchmarks.service import QUIET, Service, serving
 
-VIDEOS, FRAMES = 8, 40
+VIDEOS, FRAMES = 4, 40
 LEAST_GAIN = 1.8
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import aliased, contains_eager
 
 from rotowalk.store import jobs
-from rotowalk.store.database import Database, Transaction
+from rotowalk.store.database import Database, Transaction, lock_sessions
 from rotowalk.store.guidance import Guidance
 from rotowalk.store.states import UNFINISHED, JobKind, Stage, Status, VideoStatus
 from rotowalk.store.tables import AppraisalRow, ChunkRow, JobRow, SessionRow, UserRow, VideoRow
@@ -62,10 +62,10 @@ def refresh(database: Database, *which: ColumnElement[bool]) -> None:
     for some in batched(ids, AT_ONCE, strict=False):
         with database.reading() as db:
             found = db.execute(due.where(SessionRow.id.in_(some))).all()
-            rows = [_appraise(each.id, version, Guidance.load(db, each)) for each, version in found]
+            loaded = [(each.id, version, Guidance.load(db, each)) for each, version in found]
+        rows = [_appraise(*each) for each in loaded]
         with database.writing() as db:
-            live = select(SessionRow.id).where(SessionRow.id.in_(some), _LIVE)
-            left = {*db.scalars(live.order_by(SessionRow.id).with_for_update())}
+            left = lock_sessions(db, SessionRow.id.in_(some), _LIVE)
             rows = [row for row in rows if row.session_id in left]
             made = AppraisalRow.session_id.in_(row.session_id for row in rows)
             db.execute(delete(AppraisalRow).where(made))

@@ -6,13 +6,14 @@ second are built once, with `bindparam`.
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 from sqlalchemy import (
     URL,
+    ColumnElement,
     Connection,
     Engine,
     Executable,
@@ -25,7 +26,7 @@ from sqlalchemy import (
 )
 
 from rotowalk.errors import BadInput, CannotStart, Conflict, StorageFailed, Unavailable
-from rotowalk.store.tables import Row
+from rotowalk.store.tables import Row, SessionRow
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -57,7 +58,8 @@ _FULL = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"}
 class Database:
     def __init__(self, url: URL) -> None:
         self.is_embedded = url.get_backend_name() == "sqlite"
-        pool = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_use_lifo": True}
+        beyond = -1 if self.is_embedded else 0  # SQLite has no limit, so nobody waits for one.
+        pool = {"pool_size": CONNECTIONS, "max_overflow": beyond, "pool_use_lifo": True}
         engine = self._engine = create_engine(url, hide_parameters=True, **pool)
         self.reads_at_once = self.is_embedded and sqlite3.sqlite_version_info >= _SAFE_WAL
         """A read waits for no network and no writer."""
@@ -115,6 +117,13 @@ def add[AnyRow: Row](db: Transaction, row: AnyRow) -> AnyRow:
     db.add(row)
     db.flush()
     return row
+
+
+def lock_sessions(db: Transaction, *which: ColumnElement[bool]) -> Sequence[str]:
+    """Gives their ids. All take them in that order, so no two wait for each other."""
+    return db.scalars(
+        select(SessionRow.id).where(*which).order_by(SessionRow.id).with_for_update()
+    ).all()
 
 
 def migrate(db: Transaction) -> None:

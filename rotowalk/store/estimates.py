@@ -37,12 +37,16 @@ def setting(session: SessionRow) -> str:
     return f"{session.engine} {session.quality}{' refined' * session.refine}"
 
 
-def estimate(db: Transaction, session: SessionRow, tracks: Sequence[Track]) -> Estimate:
-    """The pace is that of the latest jobs on this video, or else on any, or else a typical one."""
-    most = sum(ranges.count(t.frames, t.untracked) for t in tracks)
-    due = sum(
+def masks_to_track(tracks: Sequence[Track]) -> tuple[int, int]:
+    """Those that are due, and with them those that may turn out to be."""
+    due = (
         ranges.count(t.frames, ranges.subtract(t.untracked, t.freshness.reusable)) for t in tracks
     )
+    return sum(due), sum(ranges.count(t.frames, t.untracked) for t in tracks)
+
+
+def estimate(db: Transaction, session: SessionRow, due: int, most: int) -> Estimate:
+    """The pace is that of the latest jobs on this video, or else on any, or else a typical one."""
     pace = _pace(db, session) if most else 0.0
     seconds = pace or typical_seconds(session.engine, session.quality, session.refine)
     return Estimate(due, round(due * seconds, 1), round(most * seconds, 1), pace is not None)

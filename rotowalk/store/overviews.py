@@ -43,6 +43,7 @@ def _is_latest(job: type[JobRow], kind: JobKind) -> ColumnElement[bool]:
     return job.id == theirs.where(JobRow.kind == kind).correlate(SessionRow).scalar_subquery()
 
 
+_known = LRUCache[Any, Any](REMEMBERED)
 _job, _download = aliased(JobRow), aliased(JobRow)
 _ROWS = (
     select(SessionRow, UserRow, _job, _download, EditRow.undo, EditRow.redo)
@@ -57,26 +58,34 @@ _ROWS = (
 )
 
 
-def load(db: Transaction, session_id: str) -> Overview:
+class NotAtHand(Exception):
+    """It would have to be worked out, which takes longer the more keyframes there are."""
+
+
+def load(db: Transaction, session_id: str, hurried: bool = False) -> Overview:
     if (found := db.execute(_ROWS, {"id": session_id}).first()) is None:
         raise NotFound(f"there is no session with the id {session_id!r}")
     session, assignee, job, download, undo, redo = found
     needed = download if ENGINES[session.engine].model else None
     heads = undo is not None, redo is not None
-    return Overview(session, assignee, job, needed, *heads, *_worked_out(db, session))
+    if hurried and _version(db, session) not in _known:
+        raise NotAtHand
+    objects, left = _worked_out(db, session)
+    estimate = estimates.estimate(db, session, *left)
+    return Overview(session, assignee, job, needed, *heads, objects, estimate)
 
 
 def _version(_: Transaction, session: SessionRow) -> tuple[Any, ...]:
     return session.id, session.revision, session.saves, session.video.frames
 
 
-@cached(LRUCache(REMEMBERED), _version, Lock())
+@cached(_known, _version, Lock())
 def _worked_out(
     db: Transaction, session: SessionRow
-) -> tuple[list[ObjectOverview], estimates.Estimate]:
+) -> tuple[list[ObjectOverview], tuple[int, int]]:
     known = tracks.of_session(db, session)
     objects = [
         ObjectOverview(**vars(t.description), keyframes=tuple(t.drawings), outdated=t.outdated)
         for t in known
     ]
-    return objects, estimates.estimate(db, session, known)
+    return objects, estimates.masks_to_track(known)

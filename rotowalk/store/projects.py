@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, delete, exists, select, update
 
 from rotowalk.errors import Conflict, Forbidden, NotFound
-from rotowalk.store.database import Transaction, add
+from rotowalk.store.database import Transaction, add, lock_sessions
 from rotowalk.store.states import Role, Status
 from rotowalk.store.tables import (
     InvitationRow,
@@ -83,6 +83,8 @@ def set_role(db: Transaction, project_id: str, user_id: str, role: Role | None) 
     if role != Role.ADMIN:
         db.execute(delete(InvitationRow).filter_by(project_id=project_id, inviter_id=user_id))
     videos = select(VideoRow.id).filter_by(project_id=project_id)
+    theirs = (SessionRow.assignee_id == user_id) | (SessionRow.reviewer_id == user_id)
+    lock_sessions(db, SessionRow.video_id.in_(videos), theirs)
     here = update(SessionRow).where(SessionRow.video_id.in_(videos))
     if not (role and role.covers(Role.REVIEWER)):
         db.execute(here.filter_by(reviewer_id=user_id).values(reviewer_id=None))

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from rotowalk.errors import NotFound
 from rotowalk.store import blobs, jobs
-from rotowalk.store.database import Transaction
+from rotowalk.store.database import Transaction, lock_sessions
 from rotowalk.store.states import JobKind
 from rotowalk.store.tables import JobRow, SessionRow, VideoRow
 
@@ -29,6 +29,7 @@ def put(db: Transaction, item: Item) -> None:
     """A video takes its sessions along. Their jobs stop, but for the reading of the upload."""
     item.trashed_at = time.time()
     if isinstance(item, VideoRow):
+        lock_sessions(db, SessionRow.video_id == item.id)
         along = update(SessionRow).filter_by(video_id=item.id, trashed_at=None)
         db.execute(along.values(trashed_at=item.trashed_at))
     for job in jobs.unfinished(db, _jobs_of(item), JobRow.kind != JobKind.INGEST):

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 
 import numpy as np
 import PIL.Image
@@ -20,6 +21,8 @@ from rotowalk.video.pictures import Orientation
 from rotowalk.video.source import DEFAULT_FPS, VideoInfo
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "PPM")
+
+_SAMPLES = 16
 
 _EXIF_ORIENTATIONS = {
     2: Orientation(mirrored=True),
@@ -67,7 +70,20 @@ class SequenceVideo:
             orientation = _orientation(picture)
             if orientation.size(*picture.size) != (self.info.width, self.info.height):
                 raise BadVideo(f"the image {self._names[n]} has changed since it was first read")
-            return orientation.display(_pixels(picture))
+            if picture.mode.startswith("I"):  # Pillow would clip deep grey at 255.
+                grey = (np.asarray(picture) >> self._depth - 8).clip(0, 255).astype(np.uint8)
+                return orientation.display(np.dstack([grey] * 3))
+            rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
+            return orientation.display(np.asarray(rgb))
+
+    @cached_property
+    def _depth(self) -> int:
+        """The bits that deep grey really uses. Cameras save 10 or 12 in a file of 16."""
+        top = 0
+        for name in self._names[:: -(-len(self._names) // _SAMPLES)]:
+            with suppress(BadVideo), _opened(self._images, name) as picture:
+                top = max(top, int(np.max(np.asarray(picture))))
+        return next((bits for bits in (8, 10, 12, 14) if top < 2**bits), 16)
 
     def close(self) -> None:
         self._images.close()
@@ -102,10 +118,3 @@ def _orientation(picture: PIL.Image.Image) -> Orientation:
     with suppress(SyntaxError, struct.error):  # Viewers show a picture whose EXIF is broken.
         exif.load(picture.info.get("exif", b""))
     return _EXIF_ORIENTATIONS.get(exif.get(Base.Orientation, 1), Orientation())
-
-
-def _pixels(picture: PIL.Image.Image) -> Image:
-    if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey at 255.
-        grey = (np.asarray(picture).clip(0, 2**16 - 1) >> 8).astype(np.uint8)
-        return np.dstack([grey] * 3)
-    return np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import batched
 
 from rotowalk import parcels
+from rotowalk.errors import BadVideo
 from rotowalk.store import videos
 from rotowalk.store.questions import PictureQuestion, Runner
 from rotowalk.store.store import Store
@@ -28,9 +30,13 @@ class Pictures:
         self.missing = sorted({*frames} - {*self._found})
 
     def fetch(self, runner: Runner) -> None:
-        wanted, first = self.missing, self.missing[0]
+        first = self.missing[0]
         if len(self._frames) == 1 and self._cache.size(self._key(first - 1)):  # Somebody steps on.
-            wanted = [*range(first, min(first + self._run, self._length))]
+            with suppress(BadVideo):  # A damaged picture further on is no fault of this one.
+                return self._ask(runner, range(first, min(first + self._run, self._length)))
+        return self._ask(runner, self.missing)
+
+    def _ask(self, runner: Runner, wanted: Sequence[int]) -> None:
         for run in batched(wanted, self._run, strict=False):
             question = PictureQuestion(
                 video_id=self._video_id, earlier=[*run[:-1]], frame=run[-1], max_side=self._side

@@ -19,7 +19,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=need("chromium-headless-shell"))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     need("chromium-headless-shell")
     with serving(tmp_path_factory.mktemp("data")) as service:
@@ -102,7 +102,7 @@ def edit(library, api, add_video):
     return open_editor
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shapes():
     """(images, labels) of two objects."""
     return moving_shapes(objects=2)

@@ -157,8 +157,9 @@ def test_holes_are_filled_and_specks_removed_but_a_protected_object_is_left_alon
     labels = np.zeros((120, 160), np.uint8)
     labels[10:70, 10:70] = labels[100:103, 100:103] = 1
     labels[20:30, 20:30], labels[40:50, 40:50] = 0, 2
+    bare = editor.colour_at(15, 15)
     editor.api.put(f"{editor.session}/keyframes/0", content=write_labels(labels))
-    editor.expect_lane("1 keyframe", 2)
+    eventually(lambda: (editor.colour_at(15, 15) != bare).any())
     editor.press("Shift+P", "j", "Shift+J", "b")
     editor.click(45, 45)
     labels[20:30, 20:30], labels[100:103, 100:103] = 1, 0

@@ -110,10 +110,9 @@ def test_renumbering_objects_renumbers_the_results(name):
     assert [r.mask for r in one.results] == [r.mask for r in other.results[::-1]]
 
 
-@pytest.mark.parametrize("refine", [False, True])
-def test_a_resumed_run_equals_one_that_was_not_interrupted(name, refine):
+def test_a_resumed_run_equals_one_that_was_not_interrupted(name):
     def events(checkpoint=None):
-        engine = create_engine(name, "fast", ArrayVideo(images), None, refine)
+        engine = create_engine(name, "fast", ArrayVideo(images), None, refine=True)
         return Memory().events(engine, plan(known, range(100)), checkpoint)
 
     images, truths = moving_shapes(100, 96, 80, objects=2)

@@ -10,24 +10,24 @@ from tests.processes import serving
 from tests.service.api import Api, Clip
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def clip(tmp_path_factory):
     return Clip.make(tmp_path_factory.mktemp("clip"), frames=24, objects=2)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def long_clip(tmp_path_factory):
     """Long enough to catch a job in the middle of it."""
     return Clip.make(tmp_path_factory.mktemp("clip"), frames=300)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def service(tmp_path_factory, shelf):
     with serving(tmp_path_factory.mktemp("data"), max_bytes="20MB", folders=shelf) as service:
         yield service
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shelf(tmp_path_factory):
     """The folder from which the service lets videos be added in place."""
     return tmp_path_factory.mktemp("shelf")
@@ -39,20 +39,20 @@ def client(service):
         yield client
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def api(service):
     with Api(service) as api:
         yield api
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def video(api, clip):
     return api.upload(clip.file)
 
 
 @pytest.fixture
 def session(api, video):
-    path = api.session(video)
+    path = api.session(video, quality="fast")
     api.succeeded(api.read(path)["download"])
     yield path
     api.delete(path)

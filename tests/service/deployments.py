@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import psutil
 
 from tests.backends import Restartable, redis_at
-from tests.processes import free_port, serving, working
+from tests.processes import NO_MODEL, free_port, serving, working
 from tests.service.api import Api
 
 
@@ -17,7 +17,7 @@ class Deployment:
     """With a database URL, it also has Redis and a worker, which shares no disk with the server."""
 
     def __init__(self, folder, **settings):
-        self.folder, self.settings, self._port = folder, settings, free_port()
+        self.folder, self.settings, self._port = folder, NO_MODEL | settings, free_port()
         self.is_scaled, self._stack = "database" in settings, ExitStack()
 
     def __enter__(self):

@@ -71,9 +71,9 @@ def test_a_video_in_place_is_not_copied_or_deleted_and_may_move_but_not_change(
     ok(api.patch(url, json={"path": str(moved)}))
     assert read_number(pixels(api.get(f"{url}/frames/2").content)) == 2
     moved.write_bytes(original[:-1] + b"!")
-    assert "has changed" in refused(api.get(f"{url}/frames/3"), 409, "source_changed")
+    assert "has changed" in refused(api.get(f"{url}/frames/11"), 409, "source_changed")
     moved.write_bytes(original)
-    assert read_number(pixels(api.get(f"{url}/frames/3").content)) == 3
+    assert read_number(pixels(api.get(f"{url}/frames/11").content)) == 11
 
     api.delete(url)
     api.delete(f"/trash/{video.id}")

@@ -183,7 +183,7 @@ def test_work_goes_on_through_restarts_of_redis_and_postgresql(
 
 
 def test_a_job_that_kills_its_worker_every_time_is_given_up(site, long_video, long_clip):
-    session = site.api.session(long_video, engine="harmonic", quality="best")
+    session = site.api.session(long_video, engine="walkers", quality="best")
     ok(site.api.draw(session, 0, long_clip.labels[0]))
     job = site.api.propagate(session)
     while site.api.job_when(job, lambda now: now["state"] != "queued")["state"] == "running":

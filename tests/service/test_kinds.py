@@ -23,7 +23,7 @@ from rotowalk import Client
 from rotowalk.formats.dataset import unique_stems
 from tests import outside
 from tests.clips import iou, numbered_frames, read_number, write_video
-from tests.processes import serving
+from tests.processes import NO_MODEL, serving
 from tests.service.api import Api, pixels
 from tests.video.kinds import KINDS
 
@@ -81,10 +81,11 @@ def write_kinds(folder):
 def project(tmp_path_factory):
     """The service, its client, and by stem each video's file, id, true masks and tracked masks."""
     folder = tmp_path_factory.mktemp("kinds")
-    with serving(tmp_path_factory.mktemp("data")) as service:
+    with serving(tmp_path_factory.mktemp("data"), **NO_MODEL) as service:
         client, files = Client(service.url, service.token, progress=False), write_kinds(folder)
         sessions = [
-            client.new_session(client.upload(f, wait=False), engine="walkers") for f in files
+            client.new_session(client.upload(f, wait=False), engine="walkers", quality="fast")
+            for f in files
         ]
         for session, truth in zip(sessions, files.values(), strict=True):
             frame = min(MARKED, session.video.frames - 1)

@@ -8,7 +8,11 @@ from tests.service.api import Api, iou, ok, refused
 
 def test_a_click_says_why_there_is_no_model_and_later_waits_for_its_download(hub, tmp_path, clip):
     hub.available = False
-    with serving(tmp_path / "data") as service, Api(service) as api, ThreadPoolExecutor() as pool:
+    with (
+        serving(tmp_path / "data", log_level="info") as service,
+        Api(service) as api,
+        ThreadPoolExecutor() as pool,
+    ):
         session = api.session(api.upload(clip.file))
         assert "rotowalk fetch" in api.ended(api.read(session)["download"])["error"]
         response = api.post(f"{session}/prompts", json=clip.click(0))

@@ -11,7 +11,7 @@ import numpy as np
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.needs import need
-from tests.processes import ROTOWALK, environment, eventually, free_port, running, serving
+from tests.processes import NO_MODEL, ROTOWALK, environment, eventually, free_port, running, serving
 from tests.service.api import Api, ok, refused
 
 
@@ -24,7 +24,7 @@ def test_a_running_installation_moves_to_postgresql_and_s3_and_back(
     tmp_path, postgres, new_bucket, clip
 ):
     scaled = {"database": postgres.new_database(), "storage": new_bucket()}
-    with serving(tmp_path / "first") as first, Api(first) as api:
+    with serving(tmp_path / "first", **NO_MODEL) as first, Api(first) as api:
         video = api.upload(clip.file)
         session = api.session(video, engine="walkers", stop=5)
         ok(api.draw(session, 0, clip.labels[0]))
@@ -38,7 +38,7 @@ def test_a_running_installation_moves_to_postgresql_and_s3_and_back(
     assert "already" in rotowalk("restore", tmp_path / "a", data=first.data).stderr
 
     def check(data, **places):
-        with serving(data, **places) as service, Api(service, first.token) as api:
+        with serving(data, **NO_MODEL, **places) as service, Api(service, first.token) as api:
             np.testing.assert_array_equal([api.mask(session, n) for n in range(5)], masks)
             assert api.get(f"/videos/{video['id']}/frames/3").content == jpeg
             ok(api.draw(session, 9, clip.labels[9]))
@@ -53,7 +53,7 @@ def test_a_running_installation_moves_to_postgresql_and_s3_and_back(
 
 
 def test_logs_are_json_without_secrets_and_metrics_have_a_token_of_their_own(tmp_path, clip):
-    with serving(tmp_path, log_level="info") as service, Api(service) as api:
+    with serving(tmp_path, log_level="info", **NO_MODEL) as service, Api(service) as api:
         api.upload(clip.file, "private name.mp4")
         api.put("/me/password", json={"new": "a private password"})
         with Api(service, rotowalk("token", "--metrics", data=tmp_path).stdout.strip()) as scraper:

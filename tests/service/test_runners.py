@@ -13,14 +13,14 @@ from rotowalk.store.chores import repeating
 from rotowalk.store.questions import PictureQuestion
 from rotowalk_worker.redis_lines import RedisAsker, RedisLine, announce
 from tests.backends import redis_server
-from tests.processes import eventually, serving, working
+from tests.processes import NO_MODEL, eventually, serving, working
 from tests.service.api import Api, iou, ok, refused
 from tests.service.deployments import workers
 
 
 @contextmanager
 def deployed(data):
-    with serving(data) as service, Api(service) as api:
+    with serving(data, **NO_MODEL) as service, Api(service) as api:
         yield api, service.server
 
 
@@ -69,8 +69,8 @@ def test_a_job_outlives_a_server_that_is_stopped_or_killed_and_no_worker_or_uplo
 def test_without_a_worker_clicks_get_503_and_jobs_wait_even_if_redis_forgets(tmp_path, clip):
     with redis_server() as url, serving(tmp_path, redis=url) as service, Api(service) as api:
         assert not workers(service.server)
-        with working(tmp_path, url):
-            session = api.session(api.upload(clip.file))
+        with working(tmp_path, url, **NO_MODEL):
+            session = api.session(api.upload(clip.file), engine="walkers", quality="fast")
         response = api.post(f"{session}/prompts", json=clip.click(0))
         assert "rotowalk worker" in refused(response, 503, "no_worker")
 
@@ -78,7 +78,7 @@ def test_without_a_worker_clicks_get_503_and_jobs_wait_even_if_redis_forgets(tmp
         job, redis = api.propagate(session), Redis.from_url(url)
         eventually(lambda: redis.llen("rq:queue:rotowalk-propagate"))
         redis.flushall()
-        with working(tmp_path, url):
+        with working(tmp_path, url, **NO_MODEL):
             assert_tracked(api, clip, session, job)
 
 

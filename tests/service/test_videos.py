@@ -6,7 +6,7 @@ from PIL import Image
 
 from tests.clips import numbered_frames, read_number, write_video
 from tests.processes import eventually
-from tests.service.api import ok, pixels, refused
+from tests.service.api import ok, pixels, png, refused
 
 
 def test_frames_can_be_viewed_and_marked_while_the_rest_is_read(api, tmp_path):
@@ -83,3 +83,11 @@ def test_several_frames_in_one_answer_are_those_of_their_own_answers(api, video)
     assert together.content == b"".join(alone)
     assert together.headers["frame-lengths"] == ",".join(str(len(each)) for each in alone)
     refused(api.get(url, params={"frame": [3, 24]}), 404, "frame_out_of_range")
+
+
+def test_stepping_towards_a_damaged_image_shows_those_before_it(api, clip):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as images:
+        for n, labels in enumerate(clip.labels[:4]):
+            images.writestr(f"{n}.png", png(labels)[: -60 if n == 3 else None])
+    frames = f"/videos/{api.upload(archive.getvalue())['id']}/frames"
+    assert [api.get(f"{frames}/{n}").status_code for n in range(4)] == [200, 200, 200, 422]

@@ -6,7 +6,8 @@ from importlib.resources import files
 
 import pytest
 
-from tests.processes import serving
+from rotowalk.store import accounts
+from tests.processes import NO_MODEL, serving
 from tests.service.api import Api, ok, pixels
 from tests.stored.make_folder import FRAMES, HERE, PASSWORD
 
@@ -33,7 +34,10 @@ def test_a_folder_opens_whole_and_its_work_goes_on(folder, tmp_path):
     shutil.unpack_archive(folder, tmp_path)
     known = json.loads((tmp_path / "known.json").read_text())
     session, answers = known["session"], known["answers"]
-    with serving(tmp_path) as service, Api(service, known["token"]) as api:
+    with serving(tmp_path, **NO_MODEL) as service, Api(service, known["token"]) as api:
+        api.delete(
+            f"/me/tokens/{accounts.digest(service.token)[: accounts.ID_LENGTH]}"
+        )  # The test's.
         assert as_far_as(answers, {path: ok(api.get(path)) for path in answers}) == answers
         last = f"/videos/{answers[session]['video_id']}/frames/{FRAMES - 1}"
         assert pixels(api.get(last).content).shape == (64, 96, 3)

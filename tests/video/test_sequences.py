@@ -85,3 +85,10 @@ def test_a_scan_reads_only_headers_and_damage_is_named_when_it_is_met(folder):
     video = open_video(folder)
     with pytest.raises(BadVideo, match=r"Img1\.PNG cannot be read"):
         video.frame(1)
+
+
+def test_12_bits_in_a_file_of_16_fill_the_range_alike_on_every_frame(tmp_path):
+    for n, value in enumerate((160, 1600, 4095)):
+        PIL.Image.fromarray(np.full((8, 8), value, np.uint16)).save(tmp_path / f"{n}.tif")
+    video = open_video(tmp_path)
+    assert [video.frame(n).mean() for n in range(3)] == [10, 100, 255]

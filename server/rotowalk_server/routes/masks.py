@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Annotated
 
-from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
 
 from rotowalk import ranges
@@ -12,12 +11,11 @@ from rotowalk.formats.mask_png import write_labels
 from rotowalk.store import layers, paths, sessions, videos
 from rotowalk.store.layers import Layers
 from rotowalk_server.context import TheStore, unchanged
-from rotowalk_server.reading import briefly
 from rotowalk_server.routes import NOT_MODIFIED, binary
 from rotowalk_server.schemas.base import FrameNumber, Items, ObjectNumber
 from rotowalk_server.schemas.masks import FrameMasks, Heat, ObjectMask, Path
 
-FEW_FRAMES, MOST_FRAMES = 4, 256
+MOST_FRAMES = 256
 
 router = APIRouter(prefix="/sessions/{session_id}", tags=["masks"])
 
@@ -59,7 +57,7 @@ def get_mask(
 
 
 @router.get("/masks")
-async def get_masks(
+def get_masks(
     session_id: str,
     store: TheStore,
     start: FrameNumber,
@@ -71,16 +69,12 @@ async def get_masks(
 
     With `object`, it is that object alone, uncovered by others.
     """
-
-    def read() -> Items[FrameMasks]:
-        with store.reading() as db:
-            covered = videos.frames_of(sessions.get(db, session_id))
-            if (count := len(ranges.among(covered, start, stop))) > MOST_FRAMES:
-                raise BadInput(f"that is {count} frames: ask for {MOST_FRAMES} or fewer at a time")
-            found = layers.between(db, session_id, (start, stop), covered, object)
-        return Items(items=[_as_runs(each, heat) for each in found if each])
-
-    return await (briefly(store, read) if stop - start <= FEW_FRAMES else to_thread.run_sync(read))
+    with store.reading() as db:
+        covered = videos.frames_of(sessions.get(db, session_id))
+        if (count := len(ranges.among(covered, start, stop))) > MOST_FRAMES:
+            raise BadInput(f"that is {count} frames: ask for {MOST_FRAMES} or fewer at a time")
+        found = layers.between(db, session_id, (start, stop), covered, object)
+    return Items(items=[_as_runs(each, heat) for each in found if each])
 
 
 @router.get("/objects/{number}/path")

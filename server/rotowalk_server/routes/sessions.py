@@ -1,13 +1,15 @@
+from contextlib import suppress
+
+from anyio import to_thread
 from fastapi import APIRouter, Response
 
 from rotowalk.errors import NotFound
-from rotowalk.store import permissions, projects, sessions, trash
+from rotowalk.store import overviews, permissions, projects, sessions, trash
 from rotowalk.store.callers import Caller
 from rotowalk.store.database import Transaction
 from rotowalk.store.store import Store
 from rotowalk.store.tables import VideoRow
 from rotowalk_server.context import TheCaller, ThePaging, TheSight, TheStore, TheWriter
-from rotowalk_server.reading import briefly
 from rotowalk_server.schemas.base import Page
 from rotowalk_server.schemas.sessions import NewSession, Session
 
@@ -18,12 +20,17 @@ router = APIRouter(prefix="/sessions", tags=["sessions"])
 async def get_session(
     session_id: str, response: Response, store: TheStore, caller: TheCaller
 ) -> Session:
-    return await briefly(store, answer_with, session_id, response, store, caller)
+    if store.reads_at_once:
+        with suppress(overviews.NotAtHand):
+            return answer_with(session_id, response, store, caller, hurried=True)
+    return await to_thread.run_sync(answer_with, session_id, response, store, caller)
 
 
-def answer_with(session_id: str, response: Response, store: Store, caller: Caller) -> Session:
+def answer_with(
+    session_id: str, response: Response, store: Store, caller: Caller, hurried: bool = False
+) -> Session:
     with store.reading() as db:
-        session = Session.load(db, session_id, caller.id, caller.role)
+        session = Session.of(overviews.load(db, session_id, hurried), caller.id, caller.role)
     response.headers["ETag"] = f'"{session.revision}"'
     return session
 
@@ -55,7 +62,8 @@ def list_sessions(
         rows, cursor = sessions.page(db, paging, video_id, sight.over(VideoRow.project_id))
         roles = {project.id: role for project, role in projects.of_user(db, sight.user_id)}
         found = [
-            Session.load(db, row.id, sight.user_id, roles[row.video.project_id]) for row in rows
+            Session.of(overviews.load(db, row.id), sight.user_id, roles[row.video.project_id])
+            for row in rows
         ]
         return Page(items=found, next_cursor=cursor)
 

@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from rotowalk.engines import DEFAULT_ENGINE, DEFAULT_QUALITY, ENGINES, QUALITIES
 from rotowalk.formats.palette import default_colour
-from rotowalk.store import overviews, permissions
-from rotowalk.store.database import Transaction
+from rotowalk.store import permissions
+from rotowalk.store.overviews import Overview
 from rotowalk.store.states import Role, Status
 from rotowalk_server.schemas.accounts import User
 from rotowalk_server.schemas.base import REFINING, STOPPING, Answer, Body, FrameNumber, Step
@@ -96,8 +96,7 @@ class Session(Answer):
     read_only: str | None = Field(description="Why the caller cannot edit it now, if they cannot.")
 
     @classmethod
-    def load(cls, db: Transaction, session_id: str, user_id: str, role: Role | None) -> Self:
-        found = overviews.load(db, session_id)
+    def of(cls, found: Overview, user_id: str, role: Role | None) -> Self:
         row, obstacle = found.session, permissions.obstacle(found.session, user_id, role)
         more = {"project_id": row.video.project_id, "read_only": obstacle and str(obstacle)}
         return cls.model_validate(vars(row) | vars(found) | more)
