@@ -34,13 +34,13 @@ def timed(steps: Iterator[str]) -> dict[str, float]:
 
 def measure(subject: Subject, parts: list[str]) -> dict[str, dict[str, float]]:
     film, times = subject.film(ROOT / "benchmarks" / "out" / "films"), {}
-    with serving() as service, TemporaryDirectory() as scratch:
+    with serving("--folder", str(film.parent)) as service, TemporaryDirectory() as scratch:
         client, folder, started = service.client, Path(scratch), time.perf_counter()
         video = client.upload(film)
         times["bulk"] = {"upload and read": time.perf_counter() - started}
         session = client.new_session(video)
         plant(service, path := f"/sessions/{session.id}", subject.objects)
-        subject.age(service, path)
+        subject.age(service, path, film)
         session.refresh()
         service.wait_until_idle()
         if "waited-for" in parts:

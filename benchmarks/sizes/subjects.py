@@ -16,7 +16,8 @@ from rotowalk.store import accounts, edits, jobs, sessions, tracks, videos
 from rotowalk.store.database import add
 from rotowalk.store.log import Author
 from rotowalk.store.states import JobState, VideoStatus
-from rotowalk.store.tables import SessionRow, VideoRow, new_id
+from rotowalk.store.tables import SessionRow, new_id
+from rotowalk.video.index import VideoIndex
 
 CYCLE = 60
 
@@ -55,7 +56,7 @@ class Subject(NamedTuple):
             cv2.circle(image, self.disc(n), self.size[1] // 8, (20, 20, 20), cv2.FILLED)
             yield image
 
-    def age(self, service: Service, session: str) -> None:
+    def age(self, service: Service, session: str, film: Path) -> None:
         """Give a tracked session its edits, each tracked in turn, and the project its videos."""
         picture, chance = Box(0, 0, *self.size), np.random.default_rng(0)
         with service.writing() as db:
@@ -67,10 +68,10 @@ class Subject(NamedTuple):
                 edits.mark(db, row, author, frame, {k: edits.Drawing(wanderer(k, frame, picture))})
                 tracks.extend(db, row, k, {}, [(0, self.frames)])
             drawn = {1: edits.Drawing(wanderer(1, 0, picture))}
+            index = VideoIndex.from_bytes(video.frame_index or b"")
             for n in range(self.videos):
-                other: VideoRow = videos.create(db, new_id(), video.project_id, f"trial {n}.mp4")
-                other.status, other.frames = VideoStatus.READY, self.frames
-                other.width, other.height = self.size
+                other = videos.create(db, new_id(), video.project_id, f"trial {n}.mp4", str(film))
+                videos.publish(db, other.id, index, VideoStatus.READY)
                 jobs.end(db, jobs.get(db, other.job_id), JobState.SUCCEEDED)
                 setup = {"engine": row.engine, "quality": row.quality, "refine": False}
                 edits.mark(db, add(db, SessionRow(video_id=other.id, **setup)), author, 0, drawn)

@@ -22,6 +22,15 @@ MOST_THREADS = 8
 
 _ERRORS_ONLY = 3
 
+_waiting = "session.intra_op.spin_duration_us", "50"
+"""Idle threads spin just long enough to bridge the gap between two operators."""
+
+
+def share_cores() -> None:
+    """For a process that runs beside a busy server: graphs loaded from now on never spin."""
+    global _waiting
+    _waiting = "session.intra_op.allow_spinning", "0"
+
 
 def on_gpu() -> bool:
     return CUDA in onnxruntime.get_available_providers()
@@ -40,8 +49,7 @@ def session_options() -> onnxruntime.SessionOptions:
     options.log_severity_level = _ERRORS_ONLY
     # It would keep a plan of its buffers for every shape that it has met.
     options.enable_mem_pattern = False
-    # Enough to bridge the gap between two operators. Any longer wastes a busy machine's time.
-    options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
+    options.add_session_config_entry(*_waiting)
     return options
 
 

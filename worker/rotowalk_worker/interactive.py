@@ -137,6 +137,9 @@ def attend(post: Post, lines: Mapping[Topic, Line]) -> None:
     """Answer for as long as the process lives."""
     pictures = replace(post, thread=1), Topic.PICTURE, lines[Topic.PICTURE]
     threading.Thread(target=_attend_line, args=pictures, daemon=True).start()
+    from rotowalk.sam.runtime import share_cores  # Slow to import, so pictures go first.
+
+    share_cores()
     warm_up(post, DEFAULT_ENGINE)
     _attend_line(post, Topic.OUTLINE, lines[Topic.OUTLINE])
 
