@@ -39,6 +39,7 @@ def measure(subject: Subject, parts: list[str]) -> dict[str, dict[str, float]]:
         video = client.upload(film)
         times["bulk"] = {"upload and read": time.perf_counter() - started}
         session = client.new_session(video)
+        service.wait_until_idle()  # Planting holds the database for minutes.
         plant(service, path := f"/sessions/{session.id}", subject.objects)
         subject.age(service, path, film)
         session.refresh()

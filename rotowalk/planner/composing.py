@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from rotowalk.keyframes import Keyframe
-from rotowalk.masks import Mask, Shown
+from rotowalk.masks import Box, Mask, Shown
 
 type Computed = Iterable[tuple[int, float, Mask]]
 """Each an object, its confidence and its mask."""
@@ -32,10 +34,14 @@ def shown(computed: Computed, keyframes: Sequence[Keyframe]) -> dict[int, Shown]
 
 def _visible(layers: Sequence[tuple[int, Mask]]) -> dict[int, Mask]:
     """What shows of each of the stacked masks, at no cost for the rest of the frame."""
-    shown = {}
-    for place, (number, mask) in enumerate(layers):
-        for _, above in layers[place + 1 :]:
-            if mask.box.within(above.box).area:
-                mask -= above
-        shown[number] = mask
+    shown = dict(layers)
+    if len(present := [(number, mask) for number, mask in layers if mask]) < 2:
+        return shown
+    around = Box.around(mask.box for _, mask in present)
+    covered = np.zeros((around.height, around.width), bool)
+    for number, mask in reversed(present):
+        above = covered[mask.box.moved(-around.x0, -around.y0).slices]
+        if above.any():
+            shown[number] = Mask.from_array(mask.pixels & ~above, *mask.box[:2])
+        above |= mask.pixels
     return shown
