@@ -102,7 +102,8 @@ def test_a_session_covers_only_its_own_frames_and_keeps_them_when_its_range_grow
 
 def test_the_estimate_goes_by_a_typical_pace_until_a_job_has_been_timed(bench):
     def estimate():
-        return bench.do(lambda db, row: estimates.estimate(db, row, tracks.of_session(db, row)))
+        left = estimates.masks_to_track(bench.do(tracks.of_session))
+        return bench.do(estimates.estimate, *left)
 
     bench.mark(0)
     typical = estimate()
