@@ -19,6 +19,7 @@ EVERY_FRAME = "the network on every frame"
 VARIANTS = {
     "`balanced`": BALANCED,
     EVERY_FRAME: BALANCED._replace(stride=1),
+    "no rough looks": BALANCED._replace(rough=1),
     "window not moved by the flow": BALANCED._replace(aims=False),
     "every look remembered": BALANCED._replace(spacing=1),
     "memories not thinned": BALANCED._replace(reach=100),

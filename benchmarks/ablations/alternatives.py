@@ -31,7 +31,7 @@ def by_flow(excerpt: Excerpt, results: Results, frame: int) -> Mask:
         return Mask.empty()
     before, after = (Seen(excerpt.video.frame(n), Sighting.of(mask)) for n, mask in masks.items())
     side = EFFORTS["balanced"].flow_side
-    return between(before, after, excerpt.video.frame(frame), 0.5, side)[0].mask
+    return between(before, after, excerpt.video.frame(frame), 0.5, side).sighting.mask
 
 
 def middles_by_flow(excerpt: Excerpt, results: Results) -> Masks:

@@ -1,5 +1,6 @@
 """What is particular to `focus`: when it saves the network a look, and when it must not."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from scipy.special import entr, expit
 
 from rotowalk.engines import create_engine
 from rotowalk.engines.engine import Anchor, Span
+from rotowalk.engines.focus.carrying import Carried, Seen, between
 from rotowalk.engines.focus.expectation import weighed
 from rotowalk.engines.focus.lookalikes import Claim, stolen, without
 from rotowalk.engines.focus.sightings import Sighting, settle
@@ -44,6 +46,33 @@ def test_smooth_motion_saves_the_network_many_looks(looks):
     masks = track(images, truths[0] > 0)
     assert min(map(iou, masks, (truth > 0 for truth in truths), strict=True)) > 0.9
     assert len(looks) < 0.6 * len(images)
+
+
+def test_what_is_hidden_on_one_side_is_carried_from_the_other():
+    (image,), (shape,) = moving_shapes(1, 320, 240)
+    whole = Mask.from_array(shape > 0)
+    post = Mask.filling(Box(whole.box.x0 + 30, 0, whole.box.x0 + 44, 240))
+    covered = image.copy()
+    covered[post.box.slices] = 250
+    seen = Seen(image, Sighting.of(whole)), Seen(covered, Sighting.of(whole - post))
+    for picture, expected in (image, whole), (covered, whole - post):
+        found = between(*seen, picture, 0.5, 256).sighting.mask
+        assert (found & post).area == pytest.approx((expected & post).area, abs=0.2 * 14 * 68)
+
+
+def test_a_rough_look_gets_its_edges_from_the_flow_and_keeps_what_is_new():
+    true, limb = Mask.filling(Box(40, 40, 100, 100)), Mask.filling(Box(100, 55, 140, 85))
+    window = Box(0, 0, 160, 160)
+
+    def seen(mask):
+        logits = np.where(mask.crop(window), 6, -6).astype(np.float32)
+        return Sighting(window, cv2.GaussianBlur(logits, (0, 0), 3), 0.9)
+
+    carried = Carried(seen(true), np.ones((160, 160), np.float32), 0.9)
+    rough = Mask.filling(true.box.grown(2)) | limb
+    joined = carried.joined(seen(rough)).mask
+    assert (joined & limb).area > 0.85 * limb.area
+    assert (joined - limb - true).area < 0.7 * (seen(rough).mask - limb - true).area
 
 
 def test_a_blink_between_two_looks_is_not_painted_over():

@@ -15,6 +15,8 @@ class Effort(NamedTuple):
     """The most frames from one that it sees to the next."""
     agreement: float
     """The IoU at which two masks that the flow brings to a frame save the network a look."""
+    rough: float = 1.0
+    """The IoU at which a rough look is enough, together with those masks."""
     detail: float = math.inf
     """On plain ground, an object is magnified only until it fills a square of this side."""
     flow_side: int = 256
@@ -33,7 +35,9 @@ EFFORTS = {
     "fast": Effort(
         side=320, memories=1, reach=0, stride=8, agreement=0.72, detail=40, flow_side=160
     ),
-    "balanced": Effort(side=448, memories=2, reach=0, stride=8, agreement=0.92, spacing=2),
+    "balanced": Effort(
+        side=448, memories=2, reach=0, stride=8, agreement=0.92, rough=0.84, spacing=2
+    ),
     "best": Effort(
         side=896, memories=4, reach=1, stride=1, agreement=1.0, spacing=3, ridges=0.5, bias=0
     ),

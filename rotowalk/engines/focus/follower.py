@@ -1,5 +1,6 @@
 """One object, taken away from a keyframe by the network."""
 
+import copy
 import math
 from collections.abc import Iterable
 from functools import reduce
@@ -129,6 +130,12 @@ class Follower:
             if not apart(*again.claim) and again.sighting.confidence >= RETURN_CONFIDENCE:
                 look = again
         return look._replace(sighting=Sighting.nothing()) if self._is_ground(image, look) else look
+
+    def look_roughly(self, image: Image, expected: Mask) -> Look:
+        """With half the pixels, and so in half the time."""
+        coarser = copy.copy(self)
+        coarser._effort = self._effort._replace(side=round(self._effort.side / 2**0.5))
+        return coarser.look(image, expected)
 
     def look_past(self, others: Iterable[Mask], image: Image, look: Look) -> Look:
         """The same look again, with other objects out of the picture."""

@@ -1,7 +1,7 @@
 """The frames that lead away from one seed, tracked a block at a time.
 
 The network looks at every few frames. The frames between get their masks from the flow where that
-can be trusted, and from another look where it cannot.
+can be trusted, from a rough look with it where it nearly can, and from a full look elsewhere.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,9 +23,8 @@ from rotowalk.engines.scenes import is_cut
 from rotowalk.masks import Mask
 from rotowalk.video.source import Video
 
-LENGTHENING = 0.6
+LENGTHENING = 0.75
 """A stride doubles when the flow used no more than this part of the disagreement allowed."""
-
 
 CAREFUL_FRAMES = 16
 """Beside a correction, the network looks at every frame: haste may be what went wrong there."""
@@ -141,11 +140,11 @@ class FocusFront:
         for k, mask in settle(sightings).items():
             self._followers[k].accept(self._images[reached[k]], self._images[at], looks[k], mask)
         for k in looks:
-            gap, allowed = at - reached[k], 1 - self._effort.agreement
-            disagreement, reached[k] = 1 - self._fill(k, reached[k], at), at
-            if disagreement > allowed:
+            gap = at - reached[k]
+            agreement, reached[k] = self._fill(k, reached[k], at), at
+            if agreement < min(self._effort.agreement, self._effort.rough):
                 self._strides[k] = gap // 2
-            elif disagreement <= LENGTHENING * allowed:
+            elif 1 - agreement <= LENGTHENING * (1 - self._effort.agreement):
                 self._strides[k] = min(max(self._strides[k], 2 * gap), self._effort.stride)
         for k, look in looks.items():
             if look.sighting.mask and len(near := self._touched(self._followers[k].last_seen)) > 1:
@@ -166,17 +165,20 @@ class FocusFront:
         before, after = (Seen(self._images[at], self._found[at][k]) for at in (first, last))
         visible = [end.sighting.mask for end in (before, after) if end.sighting.mask]
         sighting, agreement = Sighting.nothing(), float(not visible)
+        image, follower = self._images[middle], self._followers[k]
         if len(visible) == 2:
             part = (middle - first) / (last - first)
-            sighting, agreement = between(
-                before, after, self._images[middle], part, self._effort.flow_side
-            )
+            carried = between(before, after, image, part, self._effort.flow_side)
+            sighting, _, agreement = carried
         if agreement < self._effort.agreement:
             centre = np.mean([mask.box.centre for mask in visible], axis=0)
             expected = visible[0].centred(*centre) | visible[-1].centred(*centre)
-            look = self._followers[k].look(self._images[middle], expected)
+            roughly = agreement >= self._effort.rough
+            look = (follower.look_roughly if roughly else follower.look)(image, expected)
             claims = {j: Claim(f.last_seen, f.last_seen) for j, f in self._followers.items()}
             sighting = self._kept_apart(k, look, middle, claims).sighting
+            if roughly and sighting.mask:
+                sighting = carried.joined(sighting)
         self._found[middle][k] = sighting
         self._fill(k, first, middle)
         self._fill(k, middle, last)

@@ -56,7 +56,7 @@ class Sighting:
         cells = Mask.from_array(self.logits > 0)
         if not cells:
             return cells
-        corners = np.reshape(cells.box.grown(1), (2, 2)) * self._cell + self.box[:2]
+        corners = np.reshape(cells.box.grown(1), (2, 2)) * self.cell + self.box[:2]
         box = Box(*corners.round().astype(int).ravel().tolist()).within(self.box)
         return Mask.from_array(self.sampled(box) > 0, *box[:2])
 
@@ -69,7 +69,7 @@ class Sighting:
         return float(self.sampled(Box(point.x, point.y, point.x + 1, point.y + 1)).item())
 
     def result(self, number: int, mask: Mask, image: Image) -> Result:
-        uncertainty = float(entropy(self.logits).sum() * self._cell.prod())
+        uncertainty = float(entropy(self.logits).sum() * self.cell.prod())
         result = Result(number, mask, self.confidence, uncertainty)
         return inspected(result, image, self.logits, self.box)
 
@@ -81,7 +81,7 @@ class Sighting:
         return cls(Box(*saved["box"].tolist()), saved["logits"], float(saved["iou"]))
 
     @property
-    def _cell(self) -> Floats:
+    def cell(self) -> Floats:
         return np.asarray(np.divide(self.box.size, self.logits.shape[::-1]))
 
 
