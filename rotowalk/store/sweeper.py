@@ -49,16 +49,20 @@ log = logging.getLogger(__name__)
 def sweep(store: Store) -> None:
     tidy_disk(store)
     _take_back_jobs(store)
+    _empty_trash(store)
+    _purge_sessions(store)
+    _purge_videos(store)
+    _delete_blobs(store)
+
+
+def forget_expired(store: Store) -> None:
+    """These rows have stopped counting already, so there is no hurry."""
     now = time.time()
     _delete(store, CredentialRow, CredentialRow.expires_at < now)
     _delete(store, ReceiptRow, ReceiptRow.created_at < now - receipts.LIFETIME)
     _delete(store, InvitationRow, InvitationRow.expires_at < now)
     _delete(store, AttemptRow, AttemptRow.created_at < now - passwords.WINDOW_SECONDS)
     _delete(store, UploadRow, UploadRow.expires_at < now)
-    _empty_trash(store)
-    _purge_sessions(store)
-    _purge_videos(store)
-    _delete_blobs(store)
 
 
 def tidy_disk(store: Store) -> None:

@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from rotowalk.store.chores import repeating
 from rotowalk.store.questions import Runner
 from rotowalk.store.store import Store
-from rotowalk.store.sweeper import sweep
+from rotowalk.store.sweeper import forget_expired, sweep
 from rotowalk_server import access, monitoring, problems
 from rotowalk_server.gate import API, Gate
 from rotowalk_server.routes import (
@@ -37,7 +37,7 @@ from rotowalk_server.routes import (
 )
 from rotowalk_web import STATIC_DIR
 
-SWEEP_SECONDS = 1
+SWEEP_SECONDS, FORGETTING_SECONDS = 1, 60
 GRACE_SECONDS = 5
 """How long requests in flight get to finish when the server is stopped."""
 
@@ -108,5 +108,8 @@ def run(store: Store, runner: Runner, listener: socket.socket) -> None:
         timeout_keep_alive=60,
     )
     gc.freeze()  # Or each full collection would walk all that was imported, while requests wait.
-    with repeating(partial(sweep, store), SWEEP_SECONDS):
+    with (
+        repeating(partial(sweep, store), SWEEP_SECONDS),
+        repeating(partial(forget_expired, store), FORGETTING_SECONDS),
+    ):
         uvicorn.Server(config).run([listener])
