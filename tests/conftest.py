@@ -10,8 +10,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
-    # The network takes a thread for each core that it sees, and those would fight over them.
-    os.environ["LOKY_MAX_CPU_COUNT"] = str(max(1, os.process_cpu_count() // int(workers)))
+    # Each library takes a thread for each core that it sees, and those would fight over them.
+    for name in "LOKY_MAX_CPU_COUNT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM":
+        os.environ[name] = str(max(1, os.process_cpu_count() // int(workers)))
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from tests.clips import moving_shapes, write_video
 from tests.needs import need
 from tests.processes import PATIENCE, eventually, serving
 
-WINDOW = {"width": 1280, "height": 720}
+SCREEN = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
+"""Without transitions, so that no colour is read halfway through one."""
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,8 @@ def new_page(browser, expected_errors):
     errors, pages = [], []
 
     def open_page(context=None, **options):
-        page = (context or browser.new_context(viewport=WINDOW, **options)).new_page()
+        context = context or browser.new_context(**SCREEN, **options)
+        page = context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))

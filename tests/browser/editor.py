@@ -100,6 +100,9 @@ class Editor:
         self.page.mouse.up()
 
     def press(self, *keys):
+        """A dialog that is still closing would swallow any key but its own."""
+        if keys[0] not in ("Escape", "Enter"):
+            expect(self.page.locator("dialog[open]")).to_have_count(0)
         for key in keys:
             self.page.keyboard.press(key)
 
@@ -156,7 +159,8 @@ def download(page, button):
 
 
 def serious(page):
-    page.evaluate(need_package("axe-core/axe.min.js").read_text(encoding="utf-8"))
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(need_package("axe-core/axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
     return [
         (each["id"], node["html"], node["failureSummary"])

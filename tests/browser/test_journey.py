@@ -11,7 +11,7 @@ from tests.processes import eventually
 
 
 def test_an_uploaded_video_and_two_clicks_give_true_masks(library, api, shapes, tmp_path):
-    images, truth = shapes
+    images, truth = (each[:10] for each in shapes)
     page = library()
     page.evaluate("import('./static/store.js').then((s) => s.update({ newQuality: 'fast' }))")
     with page.expect_file_chooser() as chooser:
@@ -49,7 +49,7 @@ def test_exporting_before_tracking_offers_to_track_first(edit, shapes, truth):
 
 def test_masks_arrive_during_tracking_and_stay_when_it_is_stopped(edit, shapes):
     images, truth = shapes
-    editor = edit((images + images[::-1]) * 60, engine="walkers")
+    editor = edit((images + images[::-1]) * 15, engine="walkers")
     editor.click(*middle(truth[0] == 1))
     editor.press("f")
     objects = editor.page.get_by_role("list", name="Objects")

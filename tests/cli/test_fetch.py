@@ -24,7 +24,7 @@ def outcome(process):
 @pytest.fixture
 def segment(tmp_path):
     clip = write_video(tmp_path / "clip.mp4", moving_shapes(2)[0])
-    return "segment", clip, "--click", "0:36,60", "--out", tmp_path / "masks"
+    return "segment", clip, "--click", "0:36,60", "--quality", "fast", "--out", tmp_path / "masks"
 
 
 def test_a_killed_download_goes_on_and_two_processes_share_it(hub, segment):

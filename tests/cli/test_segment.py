@@ -70,15 +70,18 @@ def test_a_mask_becomes_masks_and_a_report_with_progress_on_stderr(tmp_path):
 def test_a_click_and_a_box_on_different_frames_are_tracked_both_ways(rotowalk, tmp_path):
     x, y = middle_of(TRUTHS[5] == 1)
     box = ",".join(map(str, Mask.from_array(TRUTHS[11] == 2).box))
-    assert rotowalk(f"segment clip.mp4 --click 5:{x},{y} --box 11:{box}:9 --out masks") == 0
+    assert (
+        rotowalk(f"segment clip.mp4 --click 5:{x},{y} --box 11:{box}:9 --quality fast --out masks")
+        == 0
+    )
     assert_right(tmp_path / "masks", numbers=(1, 9))
 
 
 def test_refined_masks_are_right_to_the_pixel(rotowalk, tmp_path):
-    write_video(tmp_path / "sharp.mp4", IMAGES, pix_fmt="yuv444p", options={"crf": "8"})
+    write_video(tmp_path / "sharp.mp4", IMAGES[:6], pix_fmt="yuv444p", options={"crf": "8"})
     assert rotowalk("segment sharp.mp4 --mask 0:first.png --refine --out masks") == 0
     found = [np.array(Image.open(file)) for file in sorted((tmp_path / "masks").iterdir())]
-    assert np.count_nonzero(np.array(found) != TRUTHS) <= len(TRUTHS)
+    assert np.count_nonzero(np.array(found) != TRUTHS[:6]) <= 6
 
 
 def test_scribbles_on_a_folder_of_images_cover_the_chosen_frames(rotowalk, tmp_path):
@@ -91,7 +94,12 @@ def test_scribbles_on_a_folder_of_images_cover_the_chosen_frames(rotowalk, tmp_p
 
 
 def test_the_overlay_has_every_frame(rotowalk):
-    assert rotowalk("segment clip.mp4 --mask 0:first.png --format overlay --out seen.mp4") == 0
+    assert (
+        rotowalk(
+            "segment clip.mp4 --mask 0:first.png --engine walkers --format overlay --out seen.mp4"
+        )
+        == 0
+    )
     with av.open("seen.mp4") as container:
         frames = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
     change = np.abs(frames[15].astype(int) - IMAGES[15]).mean(axis=2)

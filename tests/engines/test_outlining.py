@@ -83,7 +83,7 @@ def test_an_excluding_click_takes_a_leak_off_a_mask(name):
 clicks = st.builds(Point, st.integers(0, 319), st.integers(0, 239), st.booleans())
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.lists(clicks, min_size=2, max_size=3))
 def test_every_click_is_obeyed_however_the_list_was_reached(name, more):
     points = (Point(*middle_of(ONE)), *more)

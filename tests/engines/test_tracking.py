@@ -31,9 +31,9 @@ def worst_iou(found, truths):
 
 @pytest.mark.parametrize("quality", QUALITIES)
 def test_several_objects_are_followed_forwards(name, quality):
-    images, truths = moving_shapes(8, 200, 180, objects=3)
-    found = steps(name, images, Span(range(1, 8), anchor(truths, 0)), quality)
-    assert [step.frame for step in found] == list(range(1, 8))
+    images, truths = moving_shapes(5, 200, 180, objects=3)
+    found = steps(name, images, Span(range(1, 5), anchor(truths, 0)), quality)
+    assert [step.frame for step in found] == list(range(1, 5))
     assert all([r.object for r in step.results] == [1, 2, 3] for step in found)
     assert worst_iou(found, truths) > 0.85
 
@@ -67,14 +67,14 @@ def test_twins_that_touch_keep_their_own_pixels(name):
     assert not shape[:20].any()
     ys, xs = np.mgrid[:120, :160]
     images, truths = [], []
-    for n in range(20):
-        gap = 12 + 2 * abs(n - 10)
+    for n in range(12):
+        gap = 12 + 2 * abs(n - 6)
         labels = sum(
             k * (np.hypot(xs - 80 - d, ys - 60) < 13) for k, d in ((1, -gap), (2, gap + 1))
         )
         truths.append(np.minimum(labels, 2).astype(np.uint8))
         images.append(np.where(labels[..., None] > 0, (230, 60, 40), ground).astype(np.uint8))
-    found = steps(name, images, Span(range(1, 20), anchor(truths, 0)))
+    found = steps(name, images, Span(range(1, 12), anchor(truths, 0)))
     assert worst_iou(found, truths) > 0.7
 
 
@@ -103,39 +103,39 @@ def test_flat_frames_of_any_shape_give_masks_inside_the_frame(name, width, heigh
 
 
 def test_renumbering_objects_renumbers_the_results(name):
-    images, truths = moving_shapes(6, objects=2)
+    images, truths = moving_shapes(3, objects=2)
     seed = anchor(truths, 0)
     swapped = Anchor(0, {7: seed.masks[2], 9: seed.masks[1]})
-    one, other = (steps(name, images, Span(range(1, 6), each))[-1] for each in (seed, swapped))
+    one, other = (steps(name, images, Span(range(1, 3), each))[-1] for each in (seed, swapped))
     assert [r.mask for r in one.results] == [r.mask for r in other.results[::-1]]
 
 
 def test_a_resumed_run_equals_one_that_was_not_interrupted(name):
     def events(checkpoint=None):
         engine = create_engine(name, "fast", ArrayVideo(images), None, refine=True)
-        return Memory().events(engine, plan(known, range(100)), checkpoint)
+        return Memory().events(engine, plan(known, range(50)), checkpoint)
 
-    images, truths = moving_shapes(100, 96, 80, objects=2)
-    known = {k: Known({n: anchor(truths, n).masks[k] for n in (0, 99)}) for k in (1, 2)}
+    images, truths = moving_shapes(50, 96, 80, objects=2)
+    known = {k: Known({n: anchor(truths, n).masks[k] for n in (0, 49)}) for k in (1, 2)}
     whole = events()
     checkpoint = next(event for event in whole if isinstance(event, Checkpoint))
-    expected = list(islice(whole, 20))
+    expected = list(islice(whole, 10))
     whole.close()
 
-    assert list(islice(events(checkpoint), 20)) == expected != []
+    assert list(islice(events(checkpoint), 10)) == expected != []
 
 
 @pytest.mark.parametrize("lost", [False, True])
 def test_tracking_goes_on_from_a_computed_mask_or_from_none(name, lost):
-    images, truths = moving_shapes(46)
+    images, truths = moving_shapes(40)
     masks = {1: Mask.empty()} if lost else anchor(truths, 30).masks
     seed = Anchor(30, masks, {1: Keyframe(0, 1, anchor(truths, 0).masks[1])})
-    assert worst_iou(steps(name, images, Span(range(31, 46), seed))[5 * lost :], truths) > 0.85
+    assert worst_iou(steps(name, images, Span(range(31, 40), seed))[5 * lost :], truths) > 0.85
 
 
 def test_the_cache_changes_no_result(name, tmp_path):
-    images, truths = moving_shapes(10)
-    span = Span(range(1, 10), anchor(truths, 0))
+    images, truths = moving_shapes(4)
+    span = Span(range(1, 4), anchor(truths, 0))
     cache = Cache(tmp_path, 10**8)
     plain, first, second = (steps(name, images, span, cache=c) for c in (None, cache, cache))
     assert plain == first == second

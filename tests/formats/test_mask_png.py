@@ -52,6 +52,10 @@ EXACT = {
     "palette, white at 255": (png(ONE * 255, GREYS), ONE),
     "palette, white first": (png(1 - ONE, [WHITE[:3], BLACK[:3]]), ONE),
     "palette, transparent second": (png(1 - ONE, [(9, 99, 9), BLACK[:3]], transparency=1), ONE),
+    "palette, first unused": (
+        png(ONE + 1, [WHITE[:3], BLACK[:3], (9, 99, 9)], transparency=1),
+        ONE,
+    ),
     "palette, anti-aliased": (png(smooth(ONE * 255), GREYS), ONE),
     "grey 0 and 255": (png(ONE * 255), ONE),
     "grey numbers": (png(THREE * 84), THREE * 84),

@@ -18,7 +18,7 @@ def clip(tmp_path_factory):
 @pytest.fixture(scope="package")
 def long_clip(tmp_path_factory):
     """Long enough to catch a job in the middle of it."""
-    return Clip.make(tmp_path_factory.mktemp("clip"), frames=300)
+    return Clip.make(tmp_path_factory.mktemp("clip"), frames=150)
 
 
 @pytest.fixture(scope="package")

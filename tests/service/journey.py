@@ -19,7 +19,7 @@ def upload_to_download(api, clip):
     picture = pixels(api.get(f"/videos/{video['id']}/frames/17").content).astype(int)
     assert np.argmin([abs(picture - image).mean() for image in clip.images]) == 17
 
-    session = api.session(video, engine="walkers")
+    session = api.session(video, engine="walkers", quality="fast")
     ok(api.post(f"{session}/prompts", json=clip.click(10, 1)))
     ok(api.draw(session, 0, clip.labels[0] == 2, object=2))
     job = api.succeeded(api.propagate(session))

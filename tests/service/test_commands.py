@@ -4,7 +4,7 @@ import subprocess
 import httpx
 import pytest
 
-from tests.processes import ROTOWALK, environment, eventually, free_port, running, serving
+from tests.processes import NO_MODEL, ROTOWALK, environment, eventually, free_port, running, serving
 
 
 def failure(tmp_path, *arguments, **settings):
@@ -48,11 +48,11 @@ def test_a_bad_setting_gets_one_message(tmp_path, settings, cause):
 
 
 def test_a_log_gets_a_sign_in_link_only_until_the_owner_has_signed_in(tmp_path):
-    with serving(tmp_path) as service:
+    with serving(tmp_path, **NO_MODEL) as service:
         code = service.server.wait_for(r"#sign-in=(\S+)")[1]
         url = f"{service.url}/api/v1/auth/sign-in"
         assert httpx.post(url, json={"code": code}, trust_env=False).status_code == 204
-    with serving(tmp_path) as service:
+    with serving(tmp_path, **NO_MODEL) as service:
         assert "#sign-in" not in service.server.output
 
 

@@ -11,7 +11,7 @@ import yaml
 from sqlalchemy import make_url
 
 from tests.needs import need
-from tests.processes import ROTOWALK, Service, environment, free_port, running
+from tests.processes import NO_MODEL, ROTOWALK, Service, environment, free_port, running
 from tests.service.api import Api, ok
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,11 @@ def test_the_compose_files_commands_make_a_working_service(tmp_path, postgres, c
         )
         program, *arguments = services[name]["command"]
         return running(
-            [ROTOWALK.with_name(program), *arguments], data=tmp_path, port=port, **settings
+            [ROTOWALK.with_name(program), *arguments],
+            data=tmp_path,
+            port=port,
+            **NO_MODEL,
+            **settings,
         )
 
     def healthy():

@@ -99,7 +99,8 @@ def test_polling_what_has_not_changed_gets_304(api, clip, session):
         assert api.get(f"{session}/{what}", headers=known).status_code == 200
 
 
-def test_a_correction_recomputes_only_what_it_reaches(api, clip, session):
+def test_a_correction_recomputes_only_what_it_reaches(api, clip, video):
+    session = api.session(video, engine="walkers", quality="fast")
     for frame in 0, 12:
         ok(api.draw(session, frame, clip.labels[frame]))
     api.succeeded(api.propagate(session))

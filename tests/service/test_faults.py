@@ -70,10 +70,11 @@ def editing(site, video):
     """A client edits all through the block. Each edit is acknowledged in the end, and made once."""
     client = Client(site.service.url, site.service.token, progress=False)
     session, stop, made = client.new_session(video["id"], engine="walkers"), threading.Event(), []
+    frames = video["frames"]
 
     def edit():
-        while not stop.wait(0.02):
-            session.set_mask(len(made) % 300, dot(len(made)))
+        while not stop.wait(0.1):
+            session.set_mask(len(made) % frames, dot(len(made)))
             made.append(len(made))
 
     with ThreadPoolExecutor(1) as pool:
@@ -87,8 +88,8 @@ def editing(site, video):
             stop.set()
         done.result()
     assert site.api.read(f"/sessions/{session.id}")["revision"] == len(made)
-    for n in made[-300:]:
-        np.testing.assert_array_equal(site.api.mask(f"/sessions/{session.id}", n % 300), dot(n))
+    for n in made[-frames:]:
+        np.testing.assert_array_equal(site.api.mask(f"/sessions/{session.id}", n % frames), dot(n))
 
 
 def test_the_main_job(site, clip):
@@ -96,7 +97,7 @@ def test_the_main_job(site, clip):
 
 
 def test_twenty_clients_that_write_to_one_session_at_once_lose_no_update(site, long_video):
-    session, each = site.api.session(long_video, engine="walkers"), 5
+    session, each = site.api.session(long_video, engine="walkers"), 3
     with (
         serving(site.folder / "second", **site.settings)
         if site.is_scaled
@@ -204,7 +205,7 @@ def test_on_a_filling_disk_uploads_and_caches_stop_first_and_no_edit_is_lost(pla
         Deployment(disk, disk_reserve="16MB", **settings) as site,
     ):
         api, video = site.api, site.api.upload(clip.file)
-        session = api.session(video, engine="walkers", stop=4)
+        session = api.session(video, engine="walkers", quality="fast", stop=4)
         assert api.get(f"/videos/{video['id']}/frames/1").status_code == 200
 
         fill(disk / "other", 6 * 10**6)

@@ -9,12 +9,19 @@ import pytest
 from tests.service.api import iou, ok, refused
 
 
-@pytest.fixture
-def tracked(api, clip, session):
-    ok(api.patch(session, json={"quality": "fast"}))
+@pytest.fixture(scope="module")
+def tracked_once(api, clip, video):
+    session = api.session(video, quality="fast")
     ok(api.draw(session, 0, clip.labels[0]))
     api.succeeded(api.propagate(session))
-    return session
+    yield session
+    api.delete(session)
+
+
+@pytest.fixture
+def tracked(api, tracked_once):
+    yield tracked_once
+    ok(api.post(f"{tracked_once}/restore", json={"revision": 1}))
 
 
 def masks(api, session):
@@ -97,7 +104,7 @@ def test_objects_are_swapped_split_merged_and_marked_absent(api, tracked):
 def test_a_session_covers_every_nth_frame_of_a_range_and_says_how_long_it_will_take(
     api, clip, video
 ):
-    session = api.session(video, start=2, stop=20, step=4)
+    session = api.session(video, quality="fast", start=2, stop=20, step=4)
     estimate = ok(api.draw(session, 6, clip.labels[6]))["estimate"]
     assert estimate["masks"] == 8
     assert estimate["seconds"] > 0

@@ -1,7 +1,13 @@
 import pytest
 
 from tests.processes import eventually
-from tests.service.api import ok, refused
+from tests.service.api import Clip, ok, refused
+
+
+@pytest.fixture(scope="module")
+def long_clip(tmp_path_factory):
+    """Longer still, since no job here gets to its end."""
+    return Clip.make(tmp_path_factory.mktemp("clip"), frames=300)
 
 
 @pytest.fixture

@@ -87,15 +87,15 @@ def project(tmp_path_factory):
             client.new_session(client.upload(f, wait=False), engine="walkers", quality="fast")
             for f in files
         ]
+        jobs = []
         for session, truth in zip(sessions, files.values(), strict=True):
             frame = min(MARKED, session.video.frames - 1)
             session.set_mask(frame, truth[frame])
-            session.propagate(wait=False)
+            jobs.append(session.propagate(wait=False))
         videos = {}
-        for stem, session, file in zip(
-            unique_stems(f.name for f in files), sessions, files, strict=True
-        ):
-            session.propagate()
+        stems = unique_stems(f.name for f in files)
+        for stem, session, job, file in zip(stems, sessions, jobs, files, strict=True):
+            client.wait(job)
             videos[stem] = file, session.video.id, files[file], dict(session.masks())
         yield service, client, videos
 

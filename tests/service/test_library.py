@@ -20,7 +20,7 @@ def test_marked_videos_are_tracked_together_and_share_one_queue(api, clip):
     for old in api.read("/sessions")["items"]:
         api.delete(f"/sessions/{old['id']}")
     videos = [api.upload(clip.file, f"{n}.mp4") for n in range(3)]
-    sessions = [api.session(video, quality="fast") for video in videos]
+    sessions = [api.session(video, engine="walkers", quality="fast") for video in videos]
 
     def stages():
         return [api.read(f"/videos/{video['id']}")["work"]["stage"] for video in videos]

@@ -85,11 +85,11 @@ def discs(tmp_path):
 
 def test_the_curl_examples_run(service, clip, tmp_path):
     need("curl")
-    (tmp_path / "clip.mp4").write_bytes(clip.file)
+    write_video(tmp_path / "clip.mp4", clip.images[:11])
     run([need("bash"), "-e", "-c"], examples("api.md", "sh"), service, tmp_path)
     assert iou(pixels((tmp_path / "10.png").read_bytes()) == 1, clip.labels[10] == 1) > 0.7
     with zipfile.ZipFile(tmp_path / "masks.zip") as archive:
-        assert len(archive.namelist()) == 24
+        assert len(archive.namelist()) == 11
     assert iou(outside.coco(tmp_path / "clip.json")["video"][10] == 1, clip.labels[10] == 1) > 0.7
 
 

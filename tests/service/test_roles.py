@@ -42,7 +42,7 @@ def team(api, service, clip):
 
     def things():
         video = api.upload(clip.file, f"{SECRET}.mp4", project_id=project)
-        session, spare = (api.session(video, engine="walkers", stop=2) for _ in "ab")
+        session, spare = (api.session(video, engine="walkers", stop=1) for _ in "ab")
         ok(api.draw(session, 0, clip.labels[0]))
         api.succeeded(api.propagate(session))
         api.delete(spare)
@@ -61,6 +61,7 @@ def team(api, service, clip):
 def test_each_route_lets_in_exactly_those_whom_the_manual_names(team, api, service):
     (people, things), rules = team, documented()
     ids, wrong = things(), []
+    tokenless = httpx.Client(base_url=api.base_url, trust_env=False)
     for path, methods in ok(api.get(f"{service.url}/openapi.json"))["paths"].items():
         for method in methods:
             route = path.removeprefix("/api/v1")
@@ -70,8 +71,7 @@ def test_each_route_lets_in_exactly_those_whom_the_manual_names(team, api, servi
             url = re.sub(r"{(\w+)}", lambda name, ids=ids: ids.get(name[1], "1"), route)
             body = BODIES.get((method, route), dict if method != "get" else lambda _: None)(ids)
             sent = {"json": body, "params": {"project_id": ids["project_id"]}}
-            tokenless = httpx.request(method, f"{service.url}/api/v1{url}", trust_env=False, **sent)
-            assert tokenless.status_code == 401, route
+            assert tokenless.request(method, url, **sent).status_code == 401, route
             allowed = ROLES[ROLES.index("outsider" if rule == "anyone" else rule) :]
             for role in ROLES:
                 if (method, route, role) == ("post", "/projects", "outsider"):

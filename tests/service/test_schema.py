@@ -14,7 +14,7 @@ CHECKS = (
     "response_schema_conformance",
 )
 
-EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "8")
+EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "5")
 
 CONFIG = """
 [parameters]

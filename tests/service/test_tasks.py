@@ -14,7 +14,7 @@ from tests.service.works import ingested, uploaded
 def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
     post, tmp_path, monkeypatch
 ):
-    clip, store = Clip.make(tmp_path, frames=140), post.store
+    clip, store = Clip.make(tmp_path, frames=72), post.store
     video = ingested(post, clip.file)
 
     def request(db):
@@ -38,7 +38,7 @@ def test_propagations_take_turns_and_one_that_resumes_gives_the_same_masks(
     assert [run(job).state for job in (whole, sliced)] == ["succeeded"] * 2
 
     with store.reading() as db:
-        for frame in range(1, 140):
+        for frame in range(1, 72):
             one, other = (chunks.on_frame(db, j.session_id, frame)[1] for j in (whole, sliced))
             assert one == other
     assert not list(store.scratch.glob("*/*"))

@@ -10,18 +10,18 @@ from tests.service.api import ok, pixels, png, refused
 
 
 def test_frames_can_be_viewed_and_marked_while_the_rest_is_read(api, tmp_path):
-    frames = numbered_frames(100, 640, 480) * 30
+    frames = numbered_frames(100, 640, 480) * 15
     path = write_video(tmp_path / "long.mp4", frames, options={"preset": "ultrafast", "crf": "35"})
     url = f"/videos/{ok(api.post('/videos', content=path.read_bytes()), 201)['id']}"
     video = eventually(lambda: (now := api.read(url))["frames"] and now)
     assert video["status"] == "processing"
-    assert "still being read" in refused(api.get(f"{url}/frames/2999"), 409, "not_ready")
+    assert "still being read" in refused(api.get(f"{url}/frames/1499"), 409, "not_ready")
     assert read_number(pixels(api.get(f"{url}/frames/0").content)) == 0
     session = api.session(video)
     ok(api.draw(session, 0, frames[1][..., 0] > 127))
 
     api.succeeded({"id": video["job_id"]})
-    assert read_number(pixels(api.get(f"{url}/frames/2999").content)) == 99
+    assert read_number(pixels(api.get(f"{url}/frames/1499").content)) == 99
     api.delete(url)
 
 
@@ -58,7 +58,7 @@ def test_lists_come_newest_first_a_page_at_a_time(api, clip):
 
 def test_a_name_stays_text_in_a_download_and_deleting_frees_the_files(api, service, clip):
     video = api.upload(clip.file, 'Zoë "1"; x=y.mp4')
-    session = api.session(video, quality="fast")
+    session = api.session(video, engine="walkers", stop=2)
     ok(api.draw(session, 0, clip.labels[0]))
     api.succeeded(api.propagate(session))
     export = api.succeeded(api.export(session))

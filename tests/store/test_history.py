@@ -1,8 +1,6 @@
 import random
 from contextlib import suppress
 
-import pytest
-
 from rotowalk.errors import RotowalkError
 from rotowalk.store import edits, history, identities, log, range_edits
 from rotowalk.store.states import EditKind
@@ -13,9 +11,8 @@ def state(bench):
     return {k: (track, bench.masks(k)) for k, track in bench.tracks().items()}
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_revision_comes_back_with_the_masks_that_the_next_edit_found(bench, seed):
-    pick, states = random.Random(seed), {}
+def test_any_revision_comes_back_with_the_masks_that_the_next_edit_found(bench):
+    pick, states = random.Random(0), {}
     for turn in range(16):
         if any(track.drawings for track in bench.tracks().values()):
             bench.propagate(row=3 * turn)

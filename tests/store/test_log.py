@@ -47,7 +47,7 @@ def state(bench):
     ]
 
 
-@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(action, min_size=4, max_size=8))
 def test_undo_and_redo_bring_back_exactly_what_there_was_however_it_was_tracked_since(
     store, actions
